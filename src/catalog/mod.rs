@@ -1,0 +1,83 @@
+//! The built-in patterns.
+
+mod entries;
+
+use std::fmt;
+
+pub use entries::ENTRIES;
+
+use crate::format::{Document, rle};
+
+/// A built-in pattern.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// What to call it on the command line.
+    pub name: &'static str,
+    /// Its full name, which finds it too.
+    pub title: &'static str,
+    /// How it behaves.
+    pub kind: Kind,
+    /// One line about it.
+    pub description: &'static str,
+    rle: &'static str,
+}
+
+/// How a pattern behaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It never changes.
+    StillLife,
+    /// It repeats in place.
+    Oscillator,
+    /// It repeats somewhere else.
+    Spaceship,
+    /// It repeats in place, and sends out spaceships.
+    Gun,
+    /// It is small, and takes long to settle.
+    Methuselah,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::StillLife => "still life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Gun => "gun",
+            Self::Methuselah => "methuselah",
+        })
+    }
+}
+
+impl Entry {
+    /// Its cells, centred on the origin.
+    pub fn document(&self) -> Document {
+        rle::read(self.rle.as_bytes()).expect("the tests read every built-in pattern")
+    }
+
+    fn keys(&self) -> [String; 2] {
+        [key(self.name), key(self.title)]
+    }
+}
+
+fn key(name: &str) -> String {
+    name.to_lowercase().replace([' ', '-', '_'], "")
+}
+
+/// The pattern of this name. Letter case, spaces and hyphens do not matter.
+pub fn find(name: &str) -> Option<&'static Entry> {
+    let wanted = key(name);
+    ENTRIES.iter().find(|entry| entry.keys().contains(&wanted))
+}
+
+/// The pattern whose name is most like this one.
+pub fn nearest(name: &str) -> &'static Entry {
+    let wanted = key(name);
+    let likeness = |entry: &Entry| {
+        let [name, title] = entry.keys().map(|key| {
+            strsim::jaro_winkler(&key, &wanted) + if key.contains(&wanted) { 1.0 } else { 0.0 }
+        });
+        name.max(title)
+    };
+    ENTRIES.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&ENTRIES[0])
+}

@@ -1,0 +1,122 @@
+//! Timing generations.
+
+use anyhow::Result;
+use toruslife::{
+    catalog,
+    engine::{EngineKind, gpu::Skipping},
+    model::{Rule, Torus},
+    simulation::{Simulation, Start},
+};
+
+use super::{
+    check,
+    machine::{Machine, seconds, soup},
+    table::{Figure, Table},
+};
+
+/// A soup is young for this long: nearly every tile is still changing.
+const YOUTH: u128 = 1200;
+const ASH_GENERATION: u128 = 20_000;
+/// About how long a timed run should be.
+const RUN_SECONDS: f64 = 0.3;
+
+/// Cell updates a second, over up to `most` generations after each call of `prepare`.
+fn rate(
+    machine: &Machine,
+    simulation: &mut Simulation,
+    most: u128,
+    prepare: impl Fn(&mut Simulation) -> Result<()>,
+) -> Result<f64> {
+    // A whole number of passes on either engine.
+    let round = if machine.kind == EngineKind::Gpu {
+        4 * u128::from(machine.tuning.pass_generations)
+    } else {
+        24
+    };
+    let mut generations = round;
+    let rate = machine.median(|| {
+        prepare(simulation)?;
+        // Not timed: the first passes touch new memory and compile their shaders.
+        simulation.run(round)?;
+        let elapsed = seconds(simulation, |simulation| simulation.run(generations))?;
+        let per_second = generations as f64 / elapsed;
+        generations = ((per_second * RUN_SECONDS) as u128).min(most).max(round) / round * round;
+        Ok(per_second * simulation.torus().area() as f64)
+    })?;
+    check::against_reference(simulation)?;
+    Ok(rate)
+}
+
+fn young_soup(machine: &Machine, torus: Torus, rule: Rule, skipping: Skipping) -> Result<f64> {
+    let mut simulation = Simulation::new(machine.engine(torus, skipping)?, rule, soup(torus))?;
+    let keep_young = |simulation: &mut Simulation| {
+        if simulation.generation() > YOUTH / 4 {
+            simulation.reset()?;
+        }
+        Ok(())
+    };
+    rate(machine, &mut simulation, YOUTH, keep_young)
+}
+
+pub fn dense(machine: &Machine, table: &mut Table) -> Result<()> {
+    for torus in machine.dense_sizes()? {
+        table.add(
+            "young soup",
+            torus,
+            Figure::DenseRate(young_soup(machine, torus, Rule::LIFE, Skipping::Never)?),
+        )?;
+    }
+    Ok(())
+}
+
+pub fn threads(machine: &Machine, table: &mut Table) -> Result<()> {
+    let one = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
+    for torus in machine.dense_sizes()?.into_iter().filter(|_| machine.kind == EngineKind::Cpu) {
+        let rate = one.install(|| young_soup(machine, torus, Rule::LIFE, Skipping::Never))?;
+        table.add("young soup, 1 thread", torus, Figure::DenseRate(rate))?;
+    }
+    Ok(())
+}
+
+pub fn rules(machine: &Machine, table: &mut Table) -> Result<()> {
+    for torus in machine.usual_sizes()? {
+        for name in
+            ["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Replicator", "B0135/S02478"]
+        {
+            table.add(
+                name,
+                torus,
+                Figure::DenseRate(young_soup(machine, torus, name.parse()?, Skipping::Never)?),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+pub fn skipping(machine: &Machine, table: &mut Table) -> Result<()> {
+    for torus in machine.usual_sizes()? {
+        table.add(
+            "young soup",
+            torus,
+            Figure::SkippingRate(young_soup(machine, torus, Rule::LIFE, Skipping::Auto)?),
+        )?;
+        let mut ash = machine.simulation(torus, soup(torus))?;
+        ash.run(ASH_GENERATION)?;
+        table.add(
+            "soup from generation 20000",
+            torus,
+            Figure::SkippingRate(rate(machine, &mut ash, YOUTH, |_| Ok(()))?),
+        )?;
+    }
+    for torus in machine.vast_sizes()? {
+        for entry in ["glider", "gosper-gun"].into_iter().filter_map(catalog::find) {
+            let mut simulation = machine.simulation(torus, Start::Document(entry.document()))?;
+            table.add(
+                entry.name,
+                torus,
+                Figure::SkippingRate(rate(machine, &mut simulation, 5 * YOUTH, |_| Ok(()))?),
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! `life [START]`
+
+use anyhow::Result;
+
+use super::setup::SetupArgs;
+use crate::app::{self, Opening};
+
+pub fn main(args: &SetupArgs) -> Result<()> {
+    let setup = args.resolve()?;
+    let opening =
+        if args.has_start() { Opening::Paused(setup.name.clone()) } else { Opening::Running };
+    app::run(opening, |gpu| setup.simulation(None, || Ok(gpu.clone())))
+}

@@ -1,0 +1,96 @@
+//! Knowing which tiles can change.
+//!
+//! If a tile and the edges of its neighbours are as they were a pass ago, an equal pass leaves the
+//! tile as it is, and the other store holds it already. A pass of another length or rule can skip
+//! only empty space.
+
+use fixedbitset::FixedBitSet;
+
+use super::layout::Layout;
+use crate::model::Rule;
+
+/// The edges of a tile, as deep as the halo, that a change reached.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Change {
+    pub north: bool,
+    pub south: bool,
+    pub west: bool,
+    pub east: bool,
+}
+
+impl Change {
+    pub const EVERYWHERE: Self = Self { north: true, south: true, west: true, east: true };
+}
+
+/// What a pass or an edit did to a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Outcome {
+    pub occupied: bool,
+    pub change: Option<Change>,
+}
+
+pub(super) struct Activity {
+    layout: Layout,
+    /// The tiles that an equal pass must step.
+    awake: FixedBitSet,
+    occupied: FixedBitSet,
+    /// The rule and length of the last pass.
+    last: Option<(Rule, usize)>,
+}
+
+impl Activity {
+    pub fn new(layout: Layout) -> Self {
+        let none = FixedBitSet::with_capacity(layout.tiles());
+        Self { layout, awake: none.clone(), occupied: none, last: None }
+    }
+
+    pub fn occupied(&self) -> &FixedBitSet {
+        &self.occupied
+    }
+
+    /// A number of generations after which the whole torus is known to repeat.
+    pub fn period(&self, rule: Rule) -> Option<usize> {
+        self.last
+            .filter(|&(last_rule, _)| last_rule == rule && self.awake.is_clear())
+            .map(|(_, generations)| generations)
+    }
+
+    pub fn wake_all(&mut self) {
+        self.awake.insert_range(..);
+    }
+
+    /// The tiles that a pass must step, each of which must then be [recorded](Self::record).
+    pub fn start_pass(&mut self, rule: Rule, generations: usize) -> FixedBitSet {
+        if self.last.replace((rule, generations)) != Some((rule, generations)) {
+            if rule.fills_empty_space() {
+                self.wake_all();
+            }
+            self.occupied
+                .clone()
+                .ones()
+                .for_each(|tile| self.wake_around(tile, Change::EVERYWHERE));
+        }
+        std::mem::replace(&mut self.awake, FixedBitSet::with_capacity(self.layout.tiles()))
+    }
+
+    pub fn record(&mut self, tile: usize, outcome: Outcome) {
+        self.occupied.set(tile, outcome.occupied);
+        if let Some(change) = outcome.change {
+            self.wake_around(tile, change);
+        }
+    }
+
+    fn wake_around(&mut self, tile: usize, Change { north, south, west, east }: Change) {
+        let Layout { across, down, .. } = self.layout;
+        let columns = across.around(tile % across.tiles);
+        for (row, row_reached) in
+            down.around(tile / across.tiles).into_iter().zip([north, true, south])
+        {
+            for (column, column_reached) in columns.into_iter().zip([west, true, east]) {
+                if row_reached && column_reached {
+                    self.awake.insert(row * across.tiles + column);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Opening an adapter, and turning its failures into errors.
+
+use std::sync::{Arc, OnceLock};
+
+use super::programs::Programs;
+use crate::engine::{EngineError, Result};
+
+/// An open device, with the shaders that have been compiled for it. Clones share both.
+#[derive(Clone, Debug)]
+pub struct Gpu(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    adapter: wgpu::Adapter,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    programs: Programs,
+    /// The first failure. wgpu reports them to callbacks, and would otherwise panic.
+    fault: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter, with no window.
+    pub fn open() -> Result<Self> {
+        Self::open_with(&Self::instance(), None, |limits| limits)
+    }
+
+    /// The way in to wgpu, which its environment variables such as `WGPU_BACKEND` can adjust.
+    pub fn instance() -> wgpu::Instance {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+        // Validating an indirect dispatch costs another dispatch, and plan.wgsl keeps to the limit.
+        descriptor.flags = wgpu::InstanceFlags::empty();
+        wgpu::Instance::new(descriptor.with_env())
+    }
+
+    /// Opens the fastest adapter that can draw to `surface`, with whatever `limit` makes of the
+    /// adapter's own limits.
+    pub fn open_with(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
+            log::info!("{error}");
+            EngineError::NoAdapter
+        })?;
+        let info = adapter.get_info();
+        log::info!(
+            "adapter: {} ({:?}, {}, {} {})",
+            info.name,
+            info.device_type,
+            info.backend,
+            info.driver,
+            info.driver_info
+        );
+
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: limit(adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(failure)?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (errors, losses) = (Arc::clone(&fault), Arc::clone(&fault));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            errors.get_or_init(|| error.to_string());
+        }));
+        device.set_device_lost_callback(move |_, message| {
+            losses.get_or_init(|| format!("the device was lost {message}"));
+        });
+        let programs = Programs::new(&device);
+        Ok(Self(Arc::new(Shared { adapter, device, queue, programs, fault })))
+    }
+
+    /// The adapter that the device was opened on.
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.0.adapter
+    }
+
+    /// The device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.0.device
+    }
+
+    /// The device's queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.0.queue
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> String {
+        self.adapter().get_info().name
+    }
+
+    /// Whether the adapter is only a program on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.adapter().get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Fails if the device ever has.
+    pub fn check(&self) -> Result<()> {
+        self.0.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
+    }
+
+    pub(super) fn shares_host_memory(&self) -> bool {
+        self.adapter().get_info().device_type != wgpu::DeviceType::DiscreteGpu
+    }
+
+    pub(super) fn programs(&self) -> &Programs {
+        &self.0.programs
+    }
+
+    pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.check()?;
+        self.device().poll(how).map_err(failure)?;
+        self.check()
+    }
+
+    /// A buffer of zeros.
+    pub(crate) fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device().create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A buffer of zeros that shaders can write, and that can be copied to and from.
+    pub(crate) fn storage(&self, label: &str, size: u64) -> wgpu::Buffer {
+        self.buffer(
+            label,
+            size,
+            wgpu::BufferUsages::STORAGE
+                | wgpu::BufferUsages::COPY_SRC
+                | wgpu::BufferUsages::COPY_DST,
+        )
+    }
+
+    /// A uniform buffer that holds one value.
+    pub(crate) fn uniform(&self, value: &impl bytemuck::NoUninit) -> wgpu::Buffer {
+        let bytes = bytemuck::bytes_of(value);
+        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
+        let buffer = self.buffer("uniform", bytes.len().next_multiple_of(16) as u64, usage);
+        self.queue().write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
+    /// Binds resources to bindings 0, 1 and so on.
+    pub(crate) fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; N],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device().create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
+    }
+}
+
+/// Puts one of wgpu's messages, which run over many lines, on one.
+pub(super) fn failure(cause: impl ToString) -> EngineError {
+    EngineError::Device(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,221 @@
+//! Moving cells in and out through a staging buffer, and renewing margins and halos.
+
+use super::{
+    Gpu,
+    commands::{Commands, Job},
+    layout::{Layout, Share, TEXEL_BYTES, TEXEL_CELLS},
+    programs::Chore,
+    slabs::Slabs,
+};
+use crate::{
+    engine::Result,
+    model::{Rect, Soup, Tile},
+};
+
+/// `Area` of cells.wgsl.
+#[derive(Clone, Copy, Default, bytemuck::NoUninit)]
+#[repr(C)]
+pub(super) struct Area {
+    pub left: u32,
+    pub top: u32,
+    pub right: u32,
+    pub bottom: u32,
+}
+
+impl From<Rect> for Area {
+    fn from(rect: Rect) -> Self {
+        Self {
+            left: rect.left as u32,
+            top: rect.top as u32,
+            right: rect.right as u32,
+            bottom: rect.bottom as u32,
+        }
+    }
+}
+
+/// `Edit` of edit.wgsl.
+#[derive(Clone, Copy, Default, bytemuck::NoUninit)]
+#[repr(C)]
+pub(super) struct Edit {
+    pub area: Area,
+    pub origin: [i32; 2],
+    pub seed: [u32; 2],
+    pub threshold: u32,
+    pub all_alive: u32,
+}
+
+/// Transfers go in chunks, because a staging buffer that cannot be allocated loses the device.
+const MOST_STAGED_BYTES: u64 = 16 << 20;
+
+/// Rectangles here are counted from the torus's top-left cell.
+pub(super) struct Editor {
+    gpu: Gpu,
+    staging: wgpu::Buffer,
+    /// The upload that is still holding memory of its own.
+    last_upload: Option<wgpu::SubmissionIndex>,
+}
+
+/// The rectangle widened to whole texels.
+fn in_whole_texels(rect: Rect) -> Rect {
+    let cells = i64::from(TEXEL_CELLS);
+    Rect {
+        left: rect.left / cells * cells,
+        right: (rect.right + cells - 1) / cells * cells,
+        ..rect
+    }
+}
+
+fn texels(rect: Rect) -> u64 {
+    in_whole_texels(rect).width() / u64::from(TEXEL_CELLS) * rect.height()
+}
+
+impl Editor {
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
+        let whole = TEXEL_BYTES * u64::from(layout.columns) * u64::from(layout.torus.height());
+        let bytes =
+            whole.min(MOST_STAGED_BYTES).min(gpu.device().limits().max_storage_buffer_binding_size);
+        Self { gpu: gpu.clone(), staging: gpu.storage("staging", bytes), last_upload: None }
+    }
+
+    /// Cuts an area into chunks that fit the staging buffer.
+    fn chunks(&self, area: Rect) -> impl Iterator<Item = Rect> + use<> {
+        let room = self.staging.size() / TEXEL_BYTES;
+        let whole = in_whole_texels(area);
+        let columns = (whole.width() / u64::from(TEXEL_CELLS)).min(room);
+        whole
+            .pieces(columns * u64::from(TEXEL_CELLS), room / columns)
+            .filter_map(move |chunk| chunk.intersection(area))
+    }
+
+    fn chunked_shares(&self, layout: &Layout, rect: Rect) -> Vec<Share> {
+        layout
+            .shares(rect)
+            .flat_map(|share| self.chunks(share.area).map(move |area| Share { area, ..share }))
+            .collect()
+    }
+
+    fn job(&self, chore: Chore, slab: usize, area: Rect, edit: Edit) -> Job {
+        Job::new(
+            &self.gpu,
+            chore,
+            slab,
+            texels(area) as u32,
+            &Edit { area: area.into(), ..edit },
+            &self.staging,
+        )
+    }
+
+    /// A job that stages a change, and the one that commits it.
+    fn change(&self, chore: Chore, slab: usize, area: Rect, edit: Edit) -> [Job; 2] {
+        let stage = self.job(chore, slab, area, edit);
+        let commit = stage.then(Chore::Commit);
+        [stage, commit]
+    }
+
+    fn submit(&self, slabs: &Slabs, jobs: &[Job]) -> Result<wgpu::SubmissionIndex> {
+        let mut commands = Commands::new(&self.gpu);
+        jobs.iter().for_each(|job| slabs.run(&mut commands, job));
+        commands.submit()
+    }
+
+    pub fn clear(&self, slabs: &mut Slabs) -> Result<()> {
+        let mut commands = Commands::new(&self.gpu);
+        slabs.clear(
+            &mut commands,
+            &self.job(Chore::Clear, 0, Rect::new(0, 0, 0, 0), Edit::default()),
+        );
+        commands.submit().map(drop)
+    }
+
+    /// Sows a soup over `rect`, which is as large.
+    pub fn sow(&self, layout: &Layout, slabs: &Slabs, soup: &Soup, rect: Rect) -> Result<()> {
+        let threshold = soup.density.threshold();
+        for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
+            let edit = Edit {
+                origin: [-rect.left as i32, (to_torus - rect.top) as i32],
+                seed: [soup.seed as u32, (soup.seed >> 32) as u32],
+                threshold: threshold.unwrap_or(0),
+                all_alive: threshold.is_none().into(),
+                ..Edit::default()
+            };
+            self.submit(slabs, &self.change(Chore::Sow, slab, area, edit))?;
+        }
+        Ok(())
+    }
+
+    /// Writes a tile over `rect`, which is as large.
+    pub fn write(&mut self, layout: &Layout, slabs: &Slabs, tile: &Tile, rect: Rect) -> Result<()> {
+        let to_tile = tile.rect().relative_to(rect).corner();
+        for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
+            let chunk = tile.cropped(in_whole_texels(area).moved(to_tile.x, to_tile.y + to_torus));
+            self.gpu.queue().write_buffer(&self.staging, 0, bytemuck::cast_slice(chunk.words()));
+            let upload =
+                self.submit(slabs, &self.change(Chore::Insert, slab, area, Edit::default()))?;
+            // A large pattern must not pile up in the driver's memory as well.
+            if texels(area) * TEXEL_BYTES >= MOST_STAGED_BYTES / 256
+                && let Some(previous) = self.last_upload.replace(upload)
+            {
+                self.gpu.poll(wgpu::PollType::Wait {
+                    submission_index: Some(previous),
+                    timeout: None,
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read(&self, layout: &Layout, slabs: &Slabs, rect: Rect) -> Result<Tile> {
+        let mut tile = Tile::empty(rect);
+        for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
+            let mut commands = Commands::new(&self.gpu);
+            slabs.run(&mut commands, &self.job(Chore::Extract, slab, area, Edit::default()));
+            let staged = self.staging.slice(..texels(area) * TEXEL_BYTES);
+            let chunk = commands.fetch(&[staged], move |bytes| {
+                let mut chunk = Tile::empty(in_whole_texels(area).moved(0, to_torus));
+                bytemuck::cast_slice_mut(chunk.words_mut()).copy_from_slice(bytes);
+                chunk
+            })?;
+            tile.overlay(&chunk.wait()?);
+        }
+        Ok(tile)
+    }
+
+    /// The jobs that make every margin and halo afresh.
+    pub fn renewal(&self, layout: &Layout) -> Vec<Job> {
+        let (width, halo) = (i64::from(layout.torus.width()), i64::from(layout.halo));
+        let ring = i64::from(layout.columns * TEXEL_CELLS);
+        let own_bottom = |slab: usize| i64::from(layout.slabs[slab].grid.rows) - halo;
+        let mut jobs = Vec::new();
+        if ring > width {
+            for Share { slab, area, .. } in self.chunked_shares(
+                layout,
+                Rect { left: width, top: 0, right: ring, bottom: layout.torus.height().into() },
+            ) {
+                jobs.extend(self.change(Chore::Stitch, slab, area, Edit::default()));
+            }
+        }
+        // Halos come second, so that they take the new margins with them.
+        for upper in (0..layout.slabs.len()).filter(|_| halo > 0) {
+            let lower = (upper + 1) % layout.slabs.len();
+            for rows in self.chunks(Rect { left: 0, top: 0, right: ring, bottom: halo }) {
+                let down = ((upper, own_bottom(upper) - halo), (lower, 0));
+                let up = ((lower, halo), (upper, own_bottom(upper)));
+                for ((source, source_top), (target, target_top)) in [down, up] {
+                    jobs.push(self.job(
+                        Chore::Extract,
+                        source,
+                        rows.moved(0, source_top),
+                        Edit::default(),
+                    ));
+                    jobs.extend(self.change(
+                        Chore::Insert,
+                        target,
+                        rows.moved(0, target_top),
+                        Edit::default(),
+                    ));
+                }
+            }
+        }
+        jobs
+    }
+}

@@ -1,0 +1,205 @@
+//! The GPU engine: bit-packed cells in ping-pong storage textures, stepped by `shaders/step.wgsl`.
+
+mod commands;
+mod device;
+mod edit;
+mod layout;
+mod pacing;
+mod programs;
+mod readback;
+mod schedule;
+#[cfg(test)]
+pub(crate) mod shader_tests;
+mod slabs;
+mod survey;
+mod tuning;
+
+use std::time::Duration;
+
+pub use device::Gpu;
+pub use survey::DeviceView;
+pub use tuning::{Skipping, Tuning};
+use web_time::Instant;
+
+use self::{
+    commands::{Commands, Job},
+    edit::Editor,
+    layout::Layout,
+    pacing::{Flight, Pacing},
+    schedule::Schedule,
+    slabs::Slabs,
+};
+use super::{Engine, EngineError, EngineKind, Pending, Result, Until, View, on_grid};
+use crate::{
+    memory,
+    model::{Measurement, Rect, Rule, Soup, Tile, Torus, Viewport},
+};
+
+/// A torus that lives on a [`Gpu`], at little over two bits a cell.
+pub struct GpuEngine {
+    gpu: Gpu,
+    rule: Rule,
+    tuning: Tuning,
+    layout: Layout,
+    slabs: Slabs,
+    editor: Editor,
+    schedule: Schedule,
+    pacing: Pacing,
+    /// The jobs that renew the margins and halos, and the generations until those must run.
+    renewal: Vec<Job>,
+    copies_left: u32,
+}
+
+impl GpuEngine {
+    /// An empty torus.
+    pub fn new(gpu: &Gpu, torus: Torus, rule: Rule) -> Result<Self> {
+        Self::tuned(gpu, torus, rule, Tuning::default())
+    }
+
+    /// An empty torus, stepped with other settings than the usual ones.
+    pub fn tuned(gpu: &Gpu, torus: Torus, rule: Rule, tuning: Tuning) -> Result<Self> {
+        tuning.validate()?;
+        let layout = Layout::new(torus, &gpu.device().limits(), &tuning)?;
+        let needed = layout.bytes();
+        log::info!(
+            "{torus} torus: {} in {} slab(s)",
+            bytesize::ByteSize(needed),
+            layout.slabs.len()
+        );
+        let too_large = || EngineError::DeviceMemory { torus, needed, adapter: gpu.name() };
+        if gpu.shares_host_memory() {
+            memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
+        }
+
+        // Whatever is made from a failed allocation is invalid, so those errors are caught too.
+        let consequences = gpu.device().push_error_scope(wgpu::ErrorFilter::Validation);
+        let shortage = gpu.device().push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let slabs = Slabs::new(gpu, &layout, &tuning);
+        let editor = Editor::new(gpu, &layout);
+        match (pollster::block_on(shortage.pop()), pollster::block_on(consequences.pop())) {
+            (Some(_), _) => return Err(too_large()),
+            (None, Some(error)) => return Err(device::failure(error)),
+            (None, None) => gpu.check()?,
+        }
+        Ok(Self {
+            gpu: gpu.clone(),
+            rule,
+            schedule: Schedule::new(&layout, &tuning),
+            pacing: Pacing::default(),
+            renewal: editor.renewal(&layout),
+            copies_left: 0,
+            tuning,
+            layout,
+            slabs,
+            editor,
+        })
+    }
+
+    /// Forgets whatever rested on the cells or the rule staying as they were.
+    fn disturb(&mut self) {
+        self.copies_left = 0;
+        self.schedule.disturb();
+        self.pacing.forget();
+    }
+
+    /// Submits up to `most_passes` towards `generations`, and returns how many generations they do.
+    fn launch(&mut self, generations: u128, most_passes: u32) -> Result<u128> {
+        let mut commands = Commands::new(&self.gpu);
+        let (mut done, mut passes, mut tracked) = (0, 0, None);
+        while done < generations && passes < most_passes {
+            let length = (generations - done).min(self.tuning.pass_generations.into()) as u32;
+            if let Some(copies_last) = self.layout.copies_last {
+                if self.copies_left < length {
+                    self.renewal.iter().for_each(|job| self.slabs.run(&mut commands, job));
+                    self.copies_left = copies_last;
+                }
+                self.copies_left -= length;
+            }
+            let pass = self.schedule.next(self.rule, length);
+            self.slabs.step(&mut commands, pass, self.rule, &self.tuning);
+            tracked = pass.wake.map(|_| length).or(tracked);
+            done += u128::from(length);
+            passes += 1;
+        }
+        let total = |bytes: &[u8]| {
+            bytemuck::cast_slice::<_, u32>(bytes).iter().copied().map(u64::from).sum()
+        };
+        let slots = commands.fetch(&self.slabs.work_list_lengths(), total)?;
+        self.pacing.launch(Flight { passes, tracked, slots, submitted: Instant::now() });
+        Ok(done)
+    }
+}
+
+impl Engine for GpuEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Gpu
+    }
+
+    fn hardware(&self) -> String {
+        self.gpu.name()
+    }
+
+    fn torus(&self) -> Torus {
+        self.layout.torus
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        self.disturb();
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.disturb();
+        self.schedule.expect_empty();
+        self.editor.clear(&mut self.slabs)
+    }
+
+    fn sow(&mut self, soup: &Soup) -> Result<()> {
+        let rect = on_grid(self.torus(), soup.rect)?;
+        self.disturb();
+        if 2 * rect.width() * rect.height() > self.torus().area() {
+            self.schedule.expect_soup();
+        }
+        self.editor.sow(&self.layout, &self.slabs, soup, rect)
+    }
+
+    fn write(&mut self, tile: &Tile) -> Result<()> {
+        let rect = on_grid(self.torus(), tile.rect())?;
+        self.disturb();
+        self.editor.write(&self.layout, &self.slabs, tile, rect)
+    }
+
+    fn read(&mut self, rect: Rect) -> Result<Tile> {
+        let corner = self.torus().rect().corner();
+        let tile = self.editor.read(&self.layout, &self.slabs, on_grid(self.torus(), rect)?)?;
+        Ok(tile.moved(corner.x, corner.y))
+    }
+
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
+        self.pacing.land(&mut self.schedule, false)?;
+        let repeats = self
+            .schedule
+            .period()
+            .map_or(0, |period| generations - generations % u128::from(period));
+        if repeats == generations || self.pacing.is_full() {
+            return Ok(repeats);
+        }
+        Ok(repeats + self.launch(generations - repeats, self.pacing.passes_in(budget))?)
+    }
+
+    fn measure(&mut self) -> Result<Pending<Measurement>> {
+        survey::measure(&self.gpu, &self.layout, &mut self.slabs)
+    }
+
+    fn view(&mut self, viewport: Viewport) -> Result<View> {
+        survey::view(&self.gpu, &self.layout, &mut self.slabs, viewport).map(View::Device)
+    }
+
+    fn wait(&mut self, until: Until) -> Result<()> {
+        if until == Until::Finished {
+            self.gpu.poll(wgpu::PollType::wait_indefinitely())?;
+        }
+        let full = self.pacing.is_full();
+        self.pacing.land(&mut self.schedule, full)
+    }
+}

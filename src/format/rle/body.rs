@@ -1,0 +1,206 @@
+//! Decoding the cells.
+
+use std::io::BufRead;
+
+use super::{Fault, MAX_COORDINATE, ReadError, preamble::Preamble};
+use crate::model::{Pattern, PatternBuilder, Torus, low_bits};
+
+pub(super) struct Body {
+    /// With its first row and column at the origin.
+    pub pattern: Pattern,
+    /// Whether there was a `$` or a `!`.
+    pub punctuated: bool,
+}
+
+pub(super) fn read(mut input: impl BufRead, preamble: &Preamble) -> Result<Body, ReadError> {
+    let mut decoder =
+        Decoder { history: preamble.history, line: preamble.lines + 1, ..Decoder::default() };
+    while !decoder.ended {
+        let bytes = input.fill_buf()?;
+        let length = bytes.len();
+        let outcome = if length == 0 { decoder.end() } else { decoder.decode(bytes) };
+        outcome.map_err(|fault| ReadError::Line { line: decoder.line, fault })?;
+        input.consume(length);
+    }
+    let pattern = decoder
+        .builder
+        .finish()
+        .map_err(|error| ReadError::Line { line: decoder.line, fault: error.into() })?;
+    Ok(Body { pattern, punctuated: decoder.punctuated })
+}
+
+/// The two ways to write two states in other letters than `b` and `o`. They disagree about `B`.
+#[derive(Clone, Copy, PartialEq)]
+enum Alphabet {
+    /// `B` and `O`.
+    Capitals,
+    /// `.` and `A`.
+    States,
+}
+
+#[derive(Default)]
+struct Decoder {
+    builder: PatternBuilder,
+    y: i64,
+    /// The word of the row that is being filled, its cells so far, and how many those are.
+    column: i64,
+    cells: u64,
+    filled: u64,
+    /// The digits read since the last cell.
+    count: u64,
+    history: bool,
+    alphabet: Option<Alphabet>,
+    line: u64,
+    after_return: bool,
+    in_comment: bool,
+    punctuated: bool,
+    ended: bool,
+}
+
+impl Decoder {
+    fn decode(&mut self, mut bytes: &[u8]) -> Result<(), Fault> {
+        while !self.ended {
+            if !self.in_comment {
+                bytes = &bytes[self.decode_short_runs(bytes)..];
+            }
+            let Some((&byte, rest)) = bytes.split_first() else { break };
+            self.decode_byte(byte)?;
+            bytes = rest;
+        }
+        Ok(())
+    }
+
+    /// The fast path: digits, `b` and `o`, as long as they stay within one word. In a soup these
+    /// come in random order, so it tells them apart by arithmetic and not by branches.
+    fn decode_short_runs(&mut self, bytes: &[u8]) -> usize {
+        #[derive(Clone, Copy)]
+        struct Meaning {
+            digit: u8,
+            /// All ones for a digit, and for `o`.
+            is_digit: i8,
+            is_alive: i8,
+            /// The length of a run with no count. 64 sends a byte to the slow path.
+            shortest: u8,
+        }
+        const MEANINGS: [Meaning; 256] = {
+            let mut table = [Meaning { digit: 0, is_digit: 0, is_alive: 0, shortest: 64 }; 256];
+            table[b'b' as usize].shortest = 1;
+            table[b'o' as usize] = Meaning { is_alive: -1, ..table[b'b' as usize] };
+            let mut digit = 0;
+            while digit < 10 {
+                table[(b'0' + digit) as usize] =
+                    Meaning { digit, is_digit: -1, is_alive: 0, shortest: 0 };
+                digit += 1;
+            }
+            table
+        };
+
+        let Self { mut cells, mut filled, mut count, .. } = *self;
+        let mut taken = 0;
+        for &byte in bytes {
+            let meaning = MEANINGS[usize::from(byte)];
+            let run = (count & !(meaning.is_digit as u64)).max(meaning.shortest.into());
+            if (filled + run) | count >= 64 {
+                break;
+            }
+            cells |= ((1 << run) - 1) << filled & meaning.is_alive as u64;
+            filled += run;
+            count = (10 * count + u64::from(meaning.digit)) & meaning.is_digit as u64;
+            taken += 1;
+        }
+        (self.cells, self.filled, self.count) = (cells, filled, count);
+        self.after_return &= taken == 0;
+        taken
+    }
+
+    fn decode_byte(&mut self, byte: u8) -> Result<(), Fault> {
+        let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+        match byte {
+            b'\n' if after_return => {}
+            b'\n' | b'\r' => {
+                self.line += 1;
+                self.in_comment = false;
+            }
+            _ if self.in_comment => {}
+            b'#' => self.in_comment = true,
+            // The last two make up a no-break space, which comes with text pasted from a web page.
+            b' ' | b'\t' | 0xc2 | 0xa0 => {}
+            b'0'..=b'9' => {
+                self.count = 10 * self.count + u64::from(byte - b'0');
+                within_reach(self.count)?;
+            }
+            b'$' => {
+                self.punctuated = true;
+                self.flush()?;
+                self.column = 0;
+                self.y = within_reach(self.y as u64 + self.take_count())?;
+            }
+            b'!' => {
+                self.punctuated = true;
+                // A count of blank rows or cells before the end changes nothing.
+                self.count = 0;
+                self.end()?;
+            }
+            _ => {
+                let alive = self.is_alive(byte)?;
+                self.run(alive)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_alive(&mut self, byte: u8) -> Result<bool, Fault> {
+        let (alphabet, alive) = match byte {
+            b'b' => return Ok(false),
+            b'o' | b'x' | b'y' | b'z' => return Ok(true),
+            b'B' | b'D' if self.history => (Alphabet::States, false),
+            b'C' | b'E' if self.history => (Alphabet::States, true),
+            b'F' if self.history => return Err(Fault::Wall),
+            b'.' | b'A' => (Alphabet::States, byte == b'A'),
+            b'B' | b'O' if !self.history => (Alphabet::Capitals, byte == b'O'),
+            _ => return Err(Fault::Character(byte)),
+        };
+        if *self.alphabet.get_or_insert(alphabet) == alphabet {
+            Ok(alive)
+        } else {
+            Err(Fault::Character(byte))
+        }
+    }
+
+    fn run(&mut self, alive: bool) -> Result<(), Fault> {
+        let length = self.take_count();
+        let end = within_reach(64 * self.column as u64 + self.filled + length)?;
+        if alive && length > Torus::MAX_SIDE.into() {
+            return Err(Fault::RunTooLong);
+        }
+        loop {
+            if alive {
+                self.cells |= low_bits(end - 64 * self.column) & !low_bits(self.filled as i64);
+            }
+            if self.column == end / 64 {
+                self.filled = end as u64 % 64;
+                return Ok(());
+            }
+            self.flush()?;
+            self.column = if alive { self.column + 1 } else { end / 64 };
+        }
+    }
+
+    fn take_count(&mut self) -> u64 {
+        std::mem::take(&mut self.count).max(1)
+    }
+
+    fn flush(&mut self) -> Result<(), Fault> {
+        self.filled = 0;
+        Ok(self.builder.push(self.y, self.column, std::mem::take(&mut self.cells))?)
+    }
+
+    fn end(&mut self) -> Result<(), Fault> {
+        self.ended = true;
+        if self.count > 0 { Err(Fault::DanglingCount) } else { self.flush() }
+    }
+}
+
+fn within_reach(cells: u64) -> Result<i64, Fault> {
+    (cells <= MAX_COORDINATE as u64).then_some(cells as i64).ok_or(Fault::TooFar)
+}

@@ -1,0 +1,107 @@
+//! Encoding cells, a band at a time.
+
+use std::io::{self, Write};
+
+use crate::{
+    format::Header,
+    model::{Rect, Tile},
+};
+
+/// The longest line that other programs are sure to read.
+const LINE_LENGTH: usize = 70;
+
+/// Writes one RLE file, from bands of whole rows that arrive top to bottom.
+pub struct Writer<W> {
+    out: W,
+    /// Encoded runs that have not been broken into lines yet.
+    text: Vec<u8>,
+    /// The row that the text has reached.
+    y: i64,
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts a file that holds the cells of `rect`.
+    pub fn new(mut out: W, header: &Header, rect: Rect) -> io::Result<Self> {
+        writeln!(out, "#CXRLE Pos={},{} Gen={}", rect.left, rect.top, header.generation)?;
+        let grid = header
+            .torus
+            .map(|torus| format!(":T{},{}", torus.width(), torus.height()))
+            .unwrap_or_default();
+        writeln!(out, "x = {}, y = {}, rule = {}{grid}", rect.width(), rect.height(), header.rule)?;
+        Ok(Self { out, text: Vec::new(), y: rect.top })
+    }
+
+    /// Adds the next rows, which must be as wide as the file.
+    pub fn write(&mut self, band: &Tile) -> io::Result<()> {
+        for y in band.rect().top..band.rect().bottom {
+            let row = band.row(y);
+            let Some(last) = row.iter().rposition(|&word| word != 0) else { continue };
+            if y > self.y {
+                push_run(&mut self.text, y.abs_diff(self.y), b'$');
+                self.y = y;
+            }
+            encode_row(&row[..=last], &mut self.text);
+        }
+        self.write_full_lines()
+    }
+
+    /// Ends the file.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.text.push(b'!');
+        self.write_full_lines()?;
+        self.text.push(b'\n');
+        self.out.write_all(&self.text)?;
+        self.out.flush()
+    }
+
+    fn write_full_lines(&mut self) -> io::Result<()> {
+        let mut lines = Vec::with_capacity(self.text.len() + self.text.len() / 50);
+        let mut rest = &self.text[..];
+        while rest.len() > LINE_LENGTH {
+            // A count stays on the line of its letter.
+            let digits =
+                rest[..LINE_LENGTH].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+            let (line, after) = rest.split_at(LINE_LENGTH - digits);
+            lines.extend_from_slice(line);
+            lines.push(b'\n');
+            rest = after;
+        }
+        self.text.drain(..self.text.len() - rest.len());
+        self.out.write_all(&lines)
+    }
+}
+
+/// Encodes a row up to its last live cell.
+fn encode_row(row: &[u64], text: &mut Vec<u8>) {
+    let mut letter = if row[0] & 1 == 1 { b'o' } else { b'b' };
+    let mut previous = row[0] & 1;
+    let mut run_start = 0;
+    // The dead word at the end closes a run that reaches the edge.
+    for (&word, x) in row.iter().chain(&[0]).zip((0u64..).step_by(64)) {
+        let mut changes = word ^ (word << 1 | previous);
+        previous = word >> 63;
+        while changes != 0 {
+            let run_end = x + u64::from(changes.trailing_zeros());
+            push_run(text, run_end - run_start, letter);
+            run_start = run_end;
+            letter ^= b'o' ^ b'b';
+            changes &= changes - 1;
+        }
+    }
+}
+
+#[inline]
+fn push_run(text: &mut Vec<u8>, length: u64, letter: u8) {
+    if length < 10 {
+        // Whether a run needs its count is a coin toss in a soup, too dear to branch on.
+        let single = length == 1;
+        text.extend_from_slice(&[
+            std::hint::select_unpredictable(single, letter, b'0' + length as u8),
+            letter,
+        ]);
+        text.truncate(text.len() - usize::from(single));
+    } else {
+        text.extend_from_slice(itoa::Buffer::new().format(length).as_bytes());
+        text.push(letter);
+    }
+}

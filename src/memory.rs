@@ -1,0 +1,50 @@
+//! Asking before taking memory. An operating system that overcommits grants any request, and kills
+//! the process later.
+
+use bytesize::ByteSize;
+
+/// A job needs more memory than the machine has free.
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+#[error("it needs {} of memory, and {} is free", ByteSize(*.needed), ByteSize(*.free))]
+pub struct OutOfMemory {
+    /// In bytes.
+    pub needed: u64,
+    /// In bytes.
+    pub free: u64,
+}
+
+/// Requests up to this size are granted without the cost of asking.
+const TRIFLE: u64 = 64 << 20;
+
+/// Checks that the machine, and the container if there is one, has this many bytes to spare.
+pub(crate) fn ensure(needed: u64) -> Result<(), OutOfMemory> {
+    if needed <= TRIFLE {
+        return Ok(());
+    }
+    // Where the system cannot be asked, the allocation speaks for itself.
+    let Ok(mut system) = sysinfo::System::new() else { return Ok(()) };
+    system.refresh_memory();
+    // A container's file cache is given up on demand, so only its resident memory counts as used.
+    let container = system
+        .cgroup_limits()
+        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let free = system.available_memory().min(container);
+    if needed <= free { Ok(()) } else { Err(OutOfMemory { needed, free }) }
+}
+
+/// Checks memory for something that grows in many small steps, asking only now and then.
+#[derive(Default)]
+pub(crate) struct Budget {
+    unchecked: u64,
+}
+
+impl Budget {
+    pub(crate) fn spend(&mut self, bytes: u64) -> Result<(), OutOfMemory> {
+        self.unchecked = self.unchecked.saturating_add(bytes);
+        if self.unchecked > TRIFLE {
+            // Twice over, for the steps that come before the next check.
+            ensure(std::mem::take(&mut self.unchecked).saturating_mul(2))?;
+        }
+        Ok(())
+    }
+}

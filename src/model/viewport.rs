@@ -1,0 +1,71 @@
+//! The part of a universe that is on screen.
+
+use super::{Point, Rect, Tile, Torus, low_bits};
+
+/// A rectangle of square blocks of cells, each about a pixel or larger.
+///
+/// Blocks are numbered from the torus's top-left cell, and those at its right and bottom edges may
+/// be cut short. A view holds the population of each block, in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Viewport {
+    /// A block is 2 to this power cells wide and high.
+    pub scale: u32,
+    /// The blocks in view. They may wrap round the torus, but not repeat.
+    pub blocks: Rect,
+}
+
+/// A piece of a [`Viewport`] that does not wrap.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ViewPart {
+    /// Counted from the torus's top-left cell.
+    pub cells: Rect,
+    /// The block that would be first in the view if the whole view lay about this piece.
+    pub first_block: Point,
+}
+
+impl Viewport {
+    /// All the blocks of a torus at a scale.
+    pub fn whole(torus: Torus, scale: u32) -> Self {
+        let blocks = |cells: u32| u64::from(cells).div_ceil(1 << scale);
+        Self { scale, blocks: Rect::new(0, 0, blocks(torus.width()), blocks(torus.height())) }
+    }
+
+    /// The number of blocks.
+    pub fn area(self) -> usize {
+        (self.blocks.width() * self.blocks.height()) as usize
+    }
+
+    pub(crate) fn parts(self, torus: Torus) -> impl Iterator<Item = ViewPart> {
+        Self::whole(torus, self.scale).blocks.wrap(self.blocks).map(move |(blocks, moved)| {
+            ViewPart {
+                cells: Rect {
+                    left: blocks.left << self.scale,
+                    top: blocks.top << self.scale,
+                    right: (blocks.right << self.scale).min(torus.width().into()),
+                    bottom: (blocks.bottom << self.scale).min(torus.height().into()),
+                },
+                first_block: Point { x: self.blocks.left + moved.x, y: self.blocks.top + moved.y },
+            }
+        })
+    }
+
+    /// Adds those cells of a tile that lie in one part to a view.
+    #[inline(always)] // So that an engine can compile it with the processor's bit count.
+    pub(crate) fn tally(self, part: ViewPart, tile: &Tile, view: &mut [u32]) {
+        let Some(rect) = tile.rect().intersection(part.cells) else { return };
+        let step = 1 << self.scale.min(6);
+        let mask = low_bits(step);
+        for y in rect.top..rect.bottom {
+            let row = &mut view[((y >> self.scale) - part.first_block.y) as usize
+                * self.blocks.width() as usize..];
+            for left in (rect.left / step * step..rect.right).step_by(64) {
+                let word = tile.word(Point { x: left, y }) & low_bits(rect.right - left);
+                for bit in (0..64 - i64::from(word.leading_zeros())).step_by(step as usize) {
+                    let count =
+                        &mut row[(((left + bit) >> self.scale) - part.first_block.x) as usize];
+                    *count = count.saturating_add((word >> bit & mask).count_ones());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Drawing a universe.
+
+mod camera;
+mod renderer;
+
+pub use camera::{Camera, Picture, Pixel};
+pub use renderer::Renderer;

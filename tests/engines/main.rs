@@ -1,0 +1,10 @@
+//! Every fast engine against the reference, cell for cell.
+//!
+//! These need a GPU adapter, and fail without one. Software Vulkan will do.
+
+mod cells;
+mod drawing;
+mod sizes;
+mod skipping;
+mod stepping;
+mod support;
