@@ -25,9 +25,7 @@ pub(crate) fn ensure(needed: u64) -> Result<(), OutOfMemory> {
     let Ok(mut system) = sysinfo::System::new() else { return Ok(()) };
     system.refresh_memory();
     // A container's file cache is given up on demand, so only its resident memory counts as used.
-    let container = system
-        .cgroup_limits()
-        .map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let container = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
     let free = system.available_memory().min(container);
     if needed <= free { Ok(()) } else { Err(OutOfMemory { needed, free }) }
 }

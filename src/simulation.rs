@@ -40,9 +40,7 @@ impl Start {
     /// Fails if it would overlap itself on this torus.
     pub fn check_fit(&self, torus: Torus) -> Result<(), SimulationError> {
         match self.extent() {
-            Some(extent) if !torus.holds(extent) => {
-                Err(SimulationError::DoesNotFit { extent, torus })
-            }
+            Some(extent) if !torus.holds(extent) => Err(SimulationError::DoesNotFit { extent, torus }),
             _ => Ok(()),
         }
     }
@@ -85,11 +83,7 @@ const BAND_CELLS: u64 = 1 << 23;
 
 impl Simulation {
     /// Puts a start on an empty engine.
-    pub fn new(
-        mut engine: Box<dyn Engine>,
-        rule: Rule,
-        start: Start,
-    ) -> Result<Self, SimulationError> {
+    pub fn new(mut engine: Box<dyn Engine>, rule: Rule, start: Start) -> Result<Self, SimulationError> {
         start.check_fit(engine.torus())?;
         engine.set_rule(rule);
         let mut simulation = Self { engine, rule, generation: start.generation(), start };
@@ -122,11 +116,7 @@ impl Simulation {
         }
         let Some(bounds) = pattern.measure().bounds else { return Ok(()) };
         // Only the bounding box is sure not to overlap itself when it wraps.
-        for (tile, rect) in pattern
-            .tiles()
-            .iter()
-            .filter_map(|tile| Some((tile, tile.rect().intersection(bounds)?)))
-        {
+        for (tile, rect) in pattern.tiles().iter().filter_map(|tile| Some((tile, tile.rect().intersection(bounds)?))) {
             for (piece, moved) in whole.wrap(rect) {
                 let cells = tile.cropped(piece.moved(-moved.x, -moved.y)).moved(moved.x, moved.y);
                 self.engine.write(&as_listed(header, cells))?;
@@ -167,11 +157,7 @@ impl Simulation {
 
     /// Does as many of `generations` as fit in about `budget`, without waiting for a device, and
     /// returns how many that was.
-    pub fn advance(
-        &mut self,
-        generations: u128,
-        budget: Duration,
-    ) -> Result<u128, SimulationError> {
+    pub fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128, SimulationError> {
         self.generation_after(generations)?;
         let done = self.engine.advance(generations, budget)?;
         self.generation += done;
@@ -185,11 +171,7 @@ impl Simulation {
 
     /// Like [`run`](Self::run), but tells `go_on` the generation several times a second, and stops
     /// early if that returns false.
-    pub fn run_while(
-        &mut self,
-        generations: u128,
-        mut go_on: impl FnMut(u128) -> bool,
-    ) -> Result<(), SimulationError> {
+    pub fn run_while(&mut self, generations: u128, mut go_on: impl FnMut(u128) -> bool) -> Result<(), SimulationError> {
         let end = self.generation_after(generations)?;
         while self.generation < end && go_on(self.generation) {
             self.engine.wait(Until::Ready)?;
@@ -205,13 +187,8 @@ impl Simulation {
 
     /// Writes RLE that resumes this run when it is loaded.
     pub fn save(&mut self, out: impl Write) -> Result<(), SimulationError> {
-        let header =
-            Header { rule: self.rule, torus: Some(self.torus()), generation: self.generation };
-        let listed = if header.lists_dead_cells() {
-            Some(self.torus().rect())
-        } else {
-            self.measure()?.bounds
-        };
+        let header = Header { rule: self.rule, torus: Some(self.torus()), generation: self.generation };
+        let listed = if header.lists_dead_cells() { Some(self.torus().rect()) } else { self.measure()?.bounds };
         let rect = listed.unwrap_or(Rect::new(0, 0, 0, 0));
         let mut writer = rle::Writer::new(out, &header, rect)?;
         for band in rect.bands(BAND_CELLS) {

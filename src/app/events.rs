@@ -58,21 +58,15 @@ impl OpenWindow {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => self.draw()?,
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                self.follow_display()
-            }
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.follow_display(),
             WindowEvent::Occluded(occluded) => self.screen.occluded = occluded,
             WindowEvent::Focused(false) => (self.alt_graph, self.dragging) = (false, false),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // Keys that were already down when the window got the focus were meant for another.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                self.key(event_loop, &event)?
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(event_loop, &event)?,
+            WindowEvent::MouseInput { state, button: MouseButton::Right | MouseButton::Middle, .. } => {
+                self.dragging = state.is_pressed()
             }
-            WindowEvent::MouseInput {
-                state,
-                button: MouseButton::Right | MouseButton::Middle,
-                ..
-            } => self.dragging = state.is_pressed(),
             WindowEvent::CursorLeft { .. } if !self.dragging => self.pointer = None,
             WindowEvent::CursorMoved { position, .. } => {
                 let now = Pixel { x: position.x, y: position.y };
@@ -96,14 +90,12 @@ impl OpenWindow {
     pub fn idle(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let work = self.session.tick()?;
         self.update_title();
-        let mut frame =
-            self.session.frame_due().filter(|_| self.can_draw()).map(|due| due.max(self.retry_at));
+        let mut frame = self.session.frame_due().filter(|_| self.can_draw()).map(|due| due.max(self.retry_at));
         if frame.take_if(|due| *due <= Instant::now()).is_some() {
             self.screen.window.request_redraw();
         }
-        event_loop.set_control_flow(
-            work.into_iter().chain(frame).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
-        );
+        event_loop
+            .set_control_flow(work.into_iter().chain(frame).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         Ok(())
     }
 
@@ -117,15 +109,11 @@ impl OpenWindow {
             modifiers: self.modifiers,
             alt_graph: self.alt_graph,
         };
-        match keys::command(press)
-            .filter(|command| event.state.is_pressed() && (!event.repeat || command.repeats()))
-        {
+        match keys::command(press).filter(|command| event.state.is_pressed() && (!event.repeat || command.repeats())) {
             Some(Command::Quit) => event_loop.exit(),
             Some(Command::FullScreen) => {
                 let window = &self.screen.window;
-                window.set_fullscreen(
-                    window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)),
-                );
+                window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
             }
             Some(command) => self.session.obey(command, self.pointer)?,
             None => {}

@@ -33,10 +33,7 @@ pub enum Direction {
 impl Command {
     /// Whether holding its key down repeats it.
     pub fn repeats(self) -> bool {
-        matches!(
-            self,
-            Self::Step | Self::Faster | Self::Slower | Self::ZoomIn | Self::ZoomOut | Self::Look(_)
-        )
+        matches!(self, Self::Step | Self::Faster | Self::Slower | Self::ZoomIn | Self::ZoomOut | Self::Look(_))
     }
 }
 
@@ -57,12 +54,7 @@ struct Digit {
     shifted: Command,
 }
 
-const fn digit(
-    label: char,
-    positions: [KeyCode; 2],
-    plain: Command,
-    shifted: &'static str,
-) -> Digit {
+const fn digit(label: char, positions: [KeyCode; 2], plain: Command, shifted: &'static str) -> Digit {
     Digit { label, positions, plain, shifted: Command::Load(shifted) }
 }
 
@@ -103,11 +95,7 @@ const BINDINGS: &[(&[Chord], Command, &str)] = {
         (&[Typed("-"), Named(PageDown)], Command::Slower, "slower"),
         (&[Typed("]")], Command::ZoomIn, "zoom in (or the wheel)"),
         (&[Typed("[")], Command::ZoomOut, "zoom out"),
-        (
-            &[Named(ArrowLeft)],
-            Command::Look(Direction::Left),
-            "pan left (or drag with the right or middle button)",
-        ),
+        (&[Named(ArrowLeft)], Command::Look(Direction::Left), "pan left (or drag with the right or middle button)"),
         (&[Named(ArrowRight)], Command::Look(Direction::Right), "pan right"),
         (&[Named(ArrowUp)], Command::Look(Direction::Up), "pan up"),
         (&[Named(ArrowDown)], Command::Look(Direction::Down), "pan down"),
@@ -127,19 +115,14 @@ pub fn command(press: Press<'_>) -> Option<Command> {
     // On macOS, Option does AltGr's job.
     let types_a_symbol = alt_graph || modifiers.alt_key();
 
-    let is_pressed =
-        |digit: &&Digit| digit.positions.iter().any(|&position| press.position == position);
+    let is_pressed = |digit: &&Digit| digit.positions.iter().any(|&position| press.position == position);
     if let Some(digit) = DIGITS.iter().find(is_pressed).filter(|_| !types_a_symbol && !control) {
         return Some(if modifiers.shift_key() { digit.shifted } else { digit.plain });
     }
     let matches = |chord: &Chord| match (chord, press.meaning) {
         (Chord::Named(wanted), Key::Named(key)) => wanted == key,
-        (Chord::Typed(wanted), Key::Character(text)) => {
-            !control && text.eq_ignore_ascii_case(wanted)
-        }
-        (Chord::Control(wanted), Key::Character(text)) => {
-            control && text.eq_ignore_ascii_case(wanted)
-        }
+        (Chord::Typed(wanted), Key::Character(text)) => !control && text.eq_ignore_ascii_case(wanted),
+        (Chord::Control(wanted), Key::Character(text)) => control && text.eq_ignore_ascii_case(wanted),
         _ => false,
     };
     BINDINGS.iter().find(|(chords, ..)| chords.iter().any(matches)).map(|&(_, command, _)| command)
@@ -160,18 +143,11 @@ pub fn help() -> String {
         Chord::Typed(text) => (*text).to_owned(),
         Chord::Control(text) => format!("Ctrl+{text}"),
     };
-    let digits = [
-        ("1-9, Shift+0-9".to_owned(), "load a pattern (`life patterns` lists them)"),
-        ("0".to_owned(), "a new soup"),
-    ];
-    let others = BINDINGS
-        .iter()
-        .map(|&(chords, _, help)| (chords.iter().map(label).collect::<Vec<_>>().join(" "), help));
-    let lines: Vec<_> = digits
-        .into_iter()
-        .chain(others)
-        .map(|(keys, help)| format!("  {keys:<16}{help}"))
-        .collect();
+    let digits =
+        [("1-9, Shift+0-9".to_owned(), "load a pattern (`life patterns` lists them)"), ("0".to_owned(), "a new soup")];
+    let others =
+        BINDINGS.iter().map(|&(chords, _, help)| (chords.iter().map(label).collect::<Vec<_>>().join(" "), help));
+    let lines: Vec<_> = digits.into_iter().chain(others).map(|(keys, help)| format!("  {keys:<16}{help}")).collect();
     format!("Keys in the window:\n{}", lines.join("\n"))
 }
 
@@ -181,26 +157,15 @@ mod tests {
 
     use super::*;
 
-    fn typed(
-        position: KeyCode,
-        text: &str,
-        modifiers: ModifiersState,
-        alt_graph: bool,
-    ) -> Option<Command> {
-        command(Press {
-            position: position.into(),
-            meaning: &Key::Character(text.into()),
-            modifiers,
-            alt_graph,
-        })
+    fn typed(position: KeyCode, text: &str, modifiers: ModifiersState, alt_graph: bool) -> Option<Command> {
+        command(Press { position: position.into(), meaning: &Key::Character(text.into()), modifiers, alt_graph })
     }
 
     #[test]
     fn every_digit_loads_something_that_exists() {
         for command in DIGITS.iter().flat_map(|digit| [digit.plain, digit.shifted]) {
             assert!(
-                matches!(command, Command::Load(name) if catalog::find(name).is_some())
-                    || command == Command::NewSoup
+                matches!(command, Command::Load(name) if catalog::find(name).is_some()) || command == Command::NewSoup
             );
         }
     }
@@ -209,10 +174,7 @@ mod tests {
     fn azerty_digits_go_by_position_unless_alt_graph_is_held() {
         let none = ModifiersState::empty();
         assert_eq!(typed(KeyCode::Digit1, "&", none, false), Some(Command::Load("glider")));
-        assert_eq!(
-            typed(KeyCode::Digit1, "1", ModifiersState::SHIFT, false),
-            Some(Command::Load("block"))
-        );
+        assert_eq!(typed(KeyCode::Digit1, "1", ModifiersState::SHIFT, false), Some(Command::Load("block")));
         assert_eq!(typed(KeyCode::Digit6, "-", none, false), Some(Command::Load("pentadecathlon")));
         assert_eq!(typed(KeyCode::Digit5, "[", none, true), Some(Command::ZoomOut));
         assert_eq!(

@@ -43,13 +43,7 @@ pub fn run(opening: Opening, simulation: impl FnOnce(&Gpu) -> Result<Simulation>
     let open = |event_loop: &ActiveEventLoop| {
         let screen = Screen::open(event_loop)?;
         let name = if let Opening::Paused(name) = &opening { name.clone() } else { String::new() };
-        let mut session = Session::new(
-            simulation(&screen.gpu)?,
-            name,
-            &screen.gpu,
-            screen.format(),
-            screen.picture(),
-        )?;
+        let mut session = Session::new(simulation(&screen.gpu)?, name, &screen.gpu, screen.format(), screen.picture())?;
         if let Opening::Running = opening {
             session.run_close_up()?;
         }
@@ -77,8 +71,7 @@ impl<F> App<F> {
 
 impl<F: FnOnce(&ActiveEventLoop) -> Result<OpenWindow>> ApplicationHandler for App<F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let outcome =
-            self.open.take().map(|open| open(event_loop).map(|window| self.window = Some(window)));
+        let outcome = self.open.take().map(|open| open(event_loop).map(|window| self.window = Some(window)));
         self.exit_on_error(event_loop, outcome);
     }
 

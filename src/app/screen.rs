@@ -25,19 +25,15 @@ impl Screen {
             .with_title("life")
             .with_inner_size(LogicalSize::new(1200, 760))
             .with_visible(false);
-        let window =
-            Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
+        let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let instance = Gpu::instance();
         let surface = instance.create_surface(Arc::clone(&window)).map_err(|error| {
             log::info!("{error}");
             toruslife::engine::EngineError::NoAdapter
         })?;
         let gpu = Gpu::open_with(&instance, Some(&surface), |limits| limits)?;
-        let config = surface
-            .get_default_config(gpu.adapter(), 1, 1)
-            .context("the GPU cannot draw to this display")?;
-        let config =
-            wgpu::SurfaceConfiguration { present_mode: wgpu::PresentMode::AutoVsync, ..config };
+        let config = surface.get_default_config(gpu.adapter(), 1, 1).context("the GPU cannot draw to this display")?;
+        let config = wgpu::SurfaceConfiguration { present_mode: wgpu::PresentMode::AutoVsync, ..config };
         Ok(Self { window, gpu, occluded: false, instance, surface, config, configured: false })
     }
 
@@ -46,8 +42,7 @@ impl Screen {
     }
 
     pub fn picture(&self) -> Picture {
-        let (size, most) =
-            (self.window.inner_size(), self.gpu.device().limits().max_texture_dimension_2d);
+        let (size, most) = (self.window.inner_size(), self.gpu.device().limits().max_texture_dimension_2d);
         Picture {
             width: size.width.min(most),
             height: size.height.min(most),
@@ -62,11 +57,8 @@ impl Screen {
 
     /// A texture of this size to draw into, unless the system has none to give just now.
     pub fn next_frame(&mut self, picture: Picture) -> Result<Option<wgpu::SurfaceTexture>> {
-        if !self.configured
-            || (picture.width, picture.height) != (self.config.width, self.config.height)
-        {
-            (self.config.width, self.config.height, self.configured) =
-                (picture.width, picture.height, true);
+        if !self.configured || (picture.width, picture.height) != (self.config.width, self.config.height) {
+            (self.config.width, self.config.height, self.configured) = (picture.width, picture.height, true);
             self.surface.configure(self.gpu.device(), &self.config);
             self.gpu.check()?;
         }
@@ -74,15 +66,10 @@ impl Screen {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
                 return Ok(Some(frame));
             }
-            CurrentSurfaceTexture::Timeout
-            | CurrentSurfaceTexture::Occluded
-            | CurrentSurfaceTexture::Validation => {}
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Validation => {}
             CurrentSurfaceTexture::Outdated => self.configured = false,
             CurrentSurfaceTexture::Lost => {
-                self.surface = self
-                    .instance
-                    .create_surface(Arc::clone(&self.window))
-                    .context("the window was lost")?;
+                self.surface = self.instance.create_surface(Arc::clone(&self.window)).context("the window was lost")?;
                 self.configured = false;
             }
         }

@@ -72,11 +72,7 @@ impl Session {
         let now = Instant::now();
         let mut session = Self {
             name,
-            density: if let Start::Soup(soup) = simulation.start() {
-                soup.density
-            } else {
-                Density::DEFAULT
-            },
+            density: if let Start::Soup(soup) = simulation.start() { soup.density } else { Density::DEFAULT },
             refusal: None,
             status: Status::new(&mut simulation)?,
             speed: Speed::DEFAULT,
@@ -140,11 +136,8 @@ impl Session {
                 self.load(Start::Document(entry.document()), entry.name)?;
             }
             Command::NewSoup => {
-                let soup = Soup {
-                    density: self.density,
-                    seed: Soup::fresh_seed(),
-                    rect: self.simulation.torus().rect(),
-                };
+                let soup =
+                    Soup { density: self.density, seed: Soup::fresh_seed(), rect: self.simulation.torus().rect() };
                 self.load(Start::Soup(soup), "")?;
             }
             Command::Reset => {
@@ -175,8 +168,7 @@ impl Session {
             Command::Fit if self.fitting == Fitting::Always => {}
             Command::Fit => self.fitting = Fitting::Once,
             Command::KeepFitting => {
-                self.fitting =
-                    if self.fitting == Fitting::Always { Fitting::No } else { Fitting::Always }
+                self.fitting = if self.fitting == Fitting::Always { Fitting::No } else { Fitting::Always }
             }
             Command::GridLines => {
                 self.renderer.grid_lines ^= true;
@@ -253,9 +245,7 @@ impl Session {
 
     fn fit(&mut self) {
         let settled = self.clock.is_some() || self.status.is_current(&self.simulation);
-        let Some(reading) =
-            self.status.reading().filter(|_| settled && self.fitting != Fitting::No)
-        else {
+        let Some(reading) = self.status.reading().filter(|_| settled && self.fitting != Fitting::No) else {
             return;
         };
         let before = self.camera;

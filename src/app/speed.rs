@@ -62,8 +62,7 @@ impl Clock {
         let elapsed = now - std::mem::replace(&mut self.read_at, now);
         let Speed::PerSecond(rate) = speed else { return PLENTY };
         let rate = f64::from(rate);
-        self.owed =
-            (self.owed + rate * elapsed.as_secs_f64()).min(1.0 + rate * LONGEST_DEBT.as_secs_f64());
+        self.owed = (self.owed + rate * elapsed.as_secs_f64()).min(1.0 + rate * LONGEST_DEBT.as_secs_f64());
         let due = self.owed as u128;
         if due >= ROUND_BATCH { due - due % ROUND_BATCH } else { due }
     }
@@ -100,15 +99,11 @@ mod tests {
             let mut clock = Clock::started(start);
             let mut done = 0;
             for frame in 0..=625 {
-                let due =
-                    clock.due(Speed::PerSecond(rate), start + frame * Duration::from_millis(16));
+                let due = clock.due(Speed::PerSecond(rate), start + frame * Duration::from_millis(16));
                 clock.pay(due);
                 done += due;
             }
-            assert!(
-                done.abs_diff(10 * u128::from(rate)) <= if rate < 100 { 1 } else { ROUND_BATCH },
-                "{rate}: {done}"
-            );
+            assert!(done.abs_diff(10 * u128::from(rate)) <= if rate < 100 { 1 } else { ROUND_BATCH }, "{rate}: {done}");
         }
     }
 }

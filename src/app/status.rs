@@ -34,14 +34,7 @@ impl Status {
             measurement: simulation.measure()?,
             asked_at: Instant::now(),
         };
-        Ok(Self {
-            latest,
-            outdated: false,
-            pending: None,
-            cost: Duration::ZERO,
-            rate: None,
-            rate_start: latest,
-        })
+        Ok(Self { latest, outdated: false, pending: None, cost: Duration::ZERO, rate: None, rate_start: latest })
     }
 
     /// The latest count of the present run.
@@ -65,27 +58,17 @@ impl Status {
 
     pub fn restart_rate(&mut self, simulation: &Simulation) {
         self.rate = None;
-        self.rate_start = Reading {
-            generation: simulation.generation(),
-            asked_at: Instant::now(),
-            ..self.latest
-        };
+        self.rate_start = Reading { generation: simulation.generation(), asked_at: Instant::now(), ..self.latest };
     }
 
     /// Asks for a count if the last is older than `interval`, takes in one that has arrived, and
     /// says when to call again.
-    pub fn update(
-        &mut self,
-        simulation: &mut Simulation,
-        interval: Duration,
-    ) -> Result<Option<Instant>> {
+    pub fn update(&mut self, simulation: &mut Simulation, interval: Duration) -> Result<Option<Instant>> {
         // While generations go by, counting gets a twentieth of the time at most.
-        let due = self.latest.asked_at
-            + if interval.is_zero() { interval } else { interval.max(20 * self.cost) };
+        let due = self.latest.asked_at + if interval.is_zero() { interval } else { interval.max(20 * self.cost) };
         let now = Instant::now();
         if self.pending.is_none() && !self.is_current(simulation) && now >= due {
-            let reading =
-                Reading { generation: simulation.generation(), asked_at: now, ..self.latest };
+            let reading = Reading { generation: simulation.generation(), asked_at: now, ..self.latest };
             self.pending = Some((reading, simulation.engine().measure()?));
             self.cost = now.elapsed();
         }
@@ -101,12 +84,9 @@ impl Status {
     }
 
     fn measure_rate(&mut self) {
-        let seconds =
-            self.latest.asked_at.saturating_duration_since(self.rate_start.asked_at).as_secs_f64();
+        let seconds = self.latest.asked_at.saturating_duration_since(self.rate_start.asked_at).as_secs_f64();
         if seconds >= 1.0 {
-            self.rate = Some(
-                self.latest.generation.saturating_sub(self.rate_start.generation) as f64 / seconds,
-            );
+            self.rate = Some(self.latest.generation.saturating_sub(self.rate_start.generation) as f64 / seconds);
             self.rate_start = self.latest;
         }
     }

@@ -74,9 +74,8 @@ pub fn find(name: &str) -> Option<&'static Entry> {
 pub fn nearest(name: &str) -> &'static Entry {
     let wanted = key(name);
     let likeness = |entry: &Entry| {
-        let [name, title] = entry.keys().map(|key| {
-            strsim::jaro_winkler(&key, &wanted) + if key.contains(&wanted) { 1.0 } else { 0.0 }
-        });
+        let [name, title] =
+            entry.keys().map(|key| strsim::jaro_winkler(&key, &wanted) + if key.contains(&wanted) { 1.0 } else { 0.0 });
         name.max(title)
     };
     ENTRIES.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&ENTRIES[0])

@@ -17,9 +17,7 @@ pub fn parse(text: &str) -> Result<u128, &'static str> {
     let Some((mantissa, exponent)) = text.split_once(['e', 'E']) else { return whole(&text) };
     let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let decimals = decimals.trim_end_matches('0');
-    let zeros = whole(exponent.trim_start_matches('+'))?
-        .checked_sub(decimals.len() as u128)
-        .ok_or(SYNTAX)?;
+    let zeros = whole(exponent.trim_start_matches('+'))?.checked_sub(decimals.len() as u128).ok_or(SYNTAX)?;
     let digits = whole(&format!("{units}{decimals}"))?;
     power(10, zeros).and_then(|scale| scale.checked_mul(digits)).ok_or(TOO_LARGE)
 }
@@ -44,9 +42,7 @@ mod tests {
         ] {
             assert_eq!(parse(text), Ok(count), "{text}");
         }
-        for text in
-            ["", "-1", "1.5", "1.25e1", "1e-3", "e5", "2^128", "1e39", "2^99999999999", "ten"]
-        {
+        for text in ["", "-1", "1.5", "1.25e1", "1e-3", "e5", "2^128", "1e39", "2^99999999999", "ten"] {
             assert!(parse(text).is_err(), "{text}");
         }
     }

@@ -64,10 +64,8 @@ pub fn main() -> ExitCode {
 fn usage_error(error: &clap::Error) -> String {
     let text = error.render().to_string();
     let paragraphs = text.trim_start_matches("error: ").split("\n\n");
-    let kept = paragraphs
-        .filter(|paragraph| !paragraph.starts_with("Usage:") && !paragraph.starts_with("For more"));
-    let parts: Vec<_> =
-        kept.map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let kept = paragraphs.filter(|paragraph| !paragraph.starts_with("Usage:") && !paragraph.starts_with("For more"));
+    let parts: Vec<_> = kept.map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     format!("{} (see --help)", parts.join("; "))
 }
 
@@ -78,7 +76,5 @@ fn complain(message: &str) {
 
 /// Text from a user or a file, with its control characters spelled out.
 fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
-        .collect()
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

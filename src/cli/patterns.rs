@@ -14,12 +14,7 @@ pub fn main() -> Result<()> {
     };
     row("KEY", "NAME", "KIND", "DESCRIPTION")?;
     for entry in catalog::ENTRIES {
-        row(
-            &keys::hotkey(entry.name).unwrap_or_default(),
-            entry.name,
-            &entry.kind.to_string(),
-            entry.description,
-        )?;
+        row(&keys::hotkey(entry.name).unwrap_or_default(), entry.name, &entry.kind.to_string(), entry.description)?;
     }
     row("0", "--soup DENSITY", "soup", "Random cells all over the torus")?;
     Ok(())

@@ -43,12 +43,7 @@ pub struct Reporter<'a> {
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(
-        style: &'a Style,
-        out: Box<dyn Write>,
-        simulation: &mut Simulation,
-        default_torus: bool,
-    ) -> Self {
+    pub fn new(style: &'a Style, out: Box<dyn Write>, simulation: &mut Simulation, default_torus: bool) -> Self {
         let report = Report {
             generation: 0,
             population: 0,
@@ -69,8 +64,7 @@ impl<'a> Reporter<'a> {
         let report = &mut self.report;
         (report.generation, report.population, report.seconds) =
             (simulation.generation(), measurement.population, stepping.as_secs_f64());
-        (report.width, report.height) =
-            measurement.bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
+        (report.width, report.height) = measurement.bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
 
         // Put together first, so that a report is one write and a failure is an I/O error.
         let mut text = Vec::new();
@@ -78,8 +72,7 @@ impl<'a> Reporter<'a> {
             serde_json::to_writer(&mut text, report)?;
             text.push(b'\n');
         } else if self.style.csv {
-            let mut writer =
-                csv::WriterBuilder::new().has_headers(self.first).from_writer(&mut text);
+            let mut writer = csv::WriterBuilder::new().has_headers(self.first).from_writer(&mut text);
             writer.serialize(report)?;
             writer.flush()?;
         } else {
@@ -90,16 +83,12 @@ impl<'a> Reporter<'a> {
     }
 
     fn write_prose(&self, text: &mut Vec<u8>) -> io::Result<()> {
-        let Report { generation, population, width, height, rule, universe, engine, seed, seconds } =
-            &self.report;
+        let Report { generation, population, width, height, rule, universe, engine, seed, seconds } = &self.report;
         if self.first {
             let article = if self.default_torus { "the default" } else { "a" };
             let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
             writeln!(text, "{rule} on {article} {universe} torus, {engine} engine{seed}")?;
         }
-        writeln!(
-            text,
-            "generation {generation}: population {population} in {width}x{height} ({seconds:.3} s)"
-        )
+        writeln!(text, "generation {generation}: population {population} in {width}x{height} ({seconds:.3} s)")
     }
 }

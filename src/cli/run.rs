@@ -45,10 +45,7 @@ enum Destination<'a> {
 }
 
 pub fn main(args: &Args) -> Result<ExitCode> {
-    ensure!(
-        args.setup.has_start(),
-        "nothing to run; name a pattern or a file, or give --soup DENSITY"
-    );
+    ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
     let setup = args.setup.resolve()?;
     let default_torus = setup.default_torus;
@@ -78,30 +75,20 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     saved?;
     if simulation.generation() < end {
         let and_saved = if args.output.is_some() { ", which was saved" } else { "" };
-        super::complain(&format!(
-            "interrupted at generation {}{and_saved}",
-            simulation.generation()
-        ));
+        super::complain(&format!("interrupted at generation {}{and_saved}", simulation.generation()));
         return Ok(ExitCode::from(INTERRUPTED_STATUS));
     }
     reported.map(|()| ExitCode::SUCCESS)
 }
 
 /// Steps until `end` or Ctrl+C, makes every report but the last, and returns the time spent stepping.
-fn step(
-    simulation: &mut Simulation,
-    end: u128,
-    every: Option<u128>,
-    reporter: &mut Reporter<'_>,
-) -> Result<Duration> {
+fn step(simulation: &mut Simulation, end: u128, every: Option<u128>, reporter: &mut Reporter<'_>) -> Result<Duration> {
     const BAR_STEPS: u64 = 1_000_000;
     let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
     let start = simulation.generation();
     let go_on = |generation: u128| {
-        bar.set_position(
-            ((generation - start) as f64 / (end - start) as f64 * BAR_STEPS as f64) as u64,
-        );
+        bar.set_position(((generation - start) as f64 / (end - start) as f64 * BAR_STEPS as f64) as u64);
         !INTERRUPTED.load(Ordering::Relaxed)
     };
 
@@ -115,8 +102,7 @@ fn step(
             }
         }
         let began = Instant::now();
-        simulation
-            .run_while(every.unwrap_or(u128::MAX).min(end - simulation.generation()), go_on)?;
+        simulation.run_while(every.unwrap_or(u128::MAX).min(end - simulation.generation()), go_on)?;
         stepping += began.elapsed();
     }
     Ok(stepping)
@@ -127,25 +113,17 @@ impl<'a> Destination<'a> {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
-        let is_rle =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rle"));
-        ensure!(
-            is_rle,
-            "cannot write {}: only RLE is implemented, so end the name with .rle",
-            path.display()
-        );
-        Ok(Self::File(
-            path,
-            Output::check(path).with_context(|| format!("cannot write {}", path.display()))?,
-        ))
+        let is_rle = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rle"));
+        ensure!(is_rle, "cannot write {}: only RLE is implemented, so end the name with .rle", path.display());
+        Ok(Self::File(path, Output::check(path).with_context(|| format!("cannot write {}", path.display()))?))
     }
 
     fn save(&self, simulation: &mut Simulation) -> Result<()> {
         match self {
             Self::Stdout => Ok(simulation.save(io::stdout().lock())?),
-            Self::File(path, output) => output
-                .save(|file| simulation.save(file))
-                .with_context(|| format!("cannot write {}", path.display())),
+            Self::File(path, output) => {
+                output.save(|file| simulation.save(file)).with_context(|| format!("cannot write {}", path.display()))
+            }
         }
     }
 }

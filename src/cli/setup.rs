@@ -87,8 +87,7 @@ impl SetupArgs {
         let opened = self.start.as_deref().map(open).transpose()?;
         let header = opened.as_ref().map_or_else(Header::default, |(_, document)| document.header);
         let named_torus = self.size.or(header.torus);
-        let (rule, torus) =
-            (self.rule.unwrap_or(header.rule), named_torus.unwrap_or(Torus::DEFAULT));
+        let (rule, torus) = (self.rule.unwrap_or(header.rule), named_torus.unwrap_or(Torus::DEFAULT));
         let fills_torus = opened.is_none() && self.soup_size.is_none() || header.lists_dead_cells();
         let (name, start) = match opened {
             Some((name, document)) => (name, Start::Document(document)),
@@ -104,15 +103,7 @@ impl SetupArgs {
         start.check_fit(torus).map_err(|error| anyhow::anyhow!("{error} with --size"))?;
         let engine = self.engine.named();
         let needs_torus = fills_torus || rule.fills_empty_space() || engine.is_some();
-        Ok(Setup {
-            start,
-            name,
-            rule,
-            torus,
-            default_torus: named_torus.is_none(),
-            needs_torus,
-            engine,
-        })
+        Ok(Setup { start, name, rule, torus, default_torus: named_torus.is_none(), needs_torus, engine })
     }
 }
 
@@ -123,12 +114,7 @@ impl Setup {
         generations: Option<u128>,
         gpu: impl FnOnce() -> engine::Result<Gpu>,
     ) -> Result<Simulation> {
-        let workload = Workload {
-            torus: self.torus,
-            rule: self.rule,
-            extent: self.start.extent(),
-            generations,
-        };
+        let workload = Workload { torus: self.torus, rule: self.rule, extent: self.start.extent(), generations };
         Ok(Simulation::new(workload.engine(self.engine, gpu)?, self.rule, self.start)?)
     }
 }
@@ -137,10 +123,7 @@ impl Setup {
 fn open(start: &Path) -> Result<(String, Document)> {
     let text = start.to_string_lossy();
     if text == "-" {
-        return Ok((
-            "standard input".into(),
-            rle::read(io::stdin().lock()).context("standard input")?,
-        ));
+        return Ok(("standard input".into(), rle::read(io::stdin().lock()).context("standard input")?));
     }
     let is_file = start.exists() && !start.is_dir();
     if let Some(entry) = catalog::find(&text).filter(|_| !is_file) {
@@ -154,7 +137,6 @@ fn open(start: &Path) -> Result<(String, Document)> {
         );
     }
     let file = File::open(start).with_context(|| format!("cannot open {text}"))?;
-    let document =
-        rle::read(BufReader::with_capacity(1 << 16, file)).with_context(|| text.to_string())?;
+    let document = rle::read(BufReader::with_capacity(1 << 16, file)).with_context(|| text.to_string())?;
     Ok((super::printable(&start.file_name().unwrap_or_default().to_string_lossy()), document))
 }

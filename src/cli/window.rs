@@ -7,7 +7,6 @@ use crate::app::{self, Opening};
 
 pub fn main(args: &SetupArgs) -> Result<()> {
     let setup = args.resolve()?;
-    let opening =
-        if args.has_start() { Opening::Paused(setup.name.clone()) } else { Opening::Running };
+    let opening = if args.has_start() { Opening::Paused(setup.name.clone()) } else { Opening::Running };
     app::run(opening, |gpu| setup.simulation(None, || Ok(gpu.clone())))
 }

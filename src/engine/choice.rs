@@ -47,11 +47,7 @@ const UPDATES_IN_A_GPU_START: f64 = 5e10;
 impl Workload {
     /// Makes an empty engine of the kind that is named, or else the fastest for the job. `open_gpu`
     /// is called only if a GPU may be the one.
-    pub fn engine(
-        self,
-        named: Option<EngineKind>,
-        open_gpu: impl FnOnce() -> Result<Gpu>,
-    ) -> Result<Box<dyn Engine>> {
+    pub fn engine(self, named: Option<EngineKind>, open_gpu: impl FnOnce() -> Result<Gpu>) -> Result<Box<dyn Engine>> {
         let Self { torus, rule, .. } = self;
         Ok(match named {
             Some(EngineKind::Gpu) => Box::new(GpuEngine::new(&open_gpu()?, torus, rule)?),
@@ -59,12 +55,9 @@ impl Workload {
             Some(EngineKind::Reference) => Box::new(ReferenceEngine::new(torus, rule)?),
             None => {
                 let gpu = self.deserves_a_gpu(rayon::current_num_threads()).then(open_gpu);
-                let engine =
-                    gpu.and_then(|gpu| gpu.ok()).filter(|gpu| !gpu.is_software()).and_then(|gpu| {
-                        GpuEngine::new(&gpu, torus, rule)
-                            .inspect_err(|error| log::info!("using the CPU: {error}"))
-                            .ok()
-                    });
+                let engine = gpu.and_then(|gpu| gpu.ok()).filter(|gpu| !gpu.is_software()).and_then(|gpu| {
+                    GpuEngine::new(&gpu, torus, rule).inspect_err(|error| log::info!("using the CPU: {error}")).ok()
+                });
                 match engine {
                     Some(engine) => Box::new(engine),
                     None => Box::new(CpuEngine::new(torus, rule)?),
@@ -77,12 +70,10 @@ impl Workload {
         let Some(generations) = self.generations else { return self.torus.area() > SMALL_TORUS };
         let generations = generations as f64;
         // Nothing spreads faster than a cell a generation, except where empty space comes alive.
-        let extent =
-            if self.rule.fills_empty_space() { Some(self.torus.rect()) } else { self.extent };
+        let extent = if self.rule.fills_empty_space() { Some(self.torus.rect()) } else { self.extent };
         let reach = |cells: u64, side: u32| (cells as f64 + generations).min(side.into());
-        let area = extent.map_or(0.0, |rect| {
-            reach(rect.width(), self.torus.width()) * reach(rect.height(), self.torus.height())
-        });
+        let area = extent
+            .map_or(0.0, |rect| reach(rect.width(), self.torus.width()) * reach(rect.height(), self.torus.height()));
         area > SMALL_TORUS as f64 && area * generations > UPDATES_IN_A_GPU_START * cores as f64
     }
 }

@@ -24,6 +24,14 @@ pub enum EngineError {
         /// What it needs, and what there is.
         shortage: OutOfMemory,
     },
+    /// The system refused memory that it seemed to have.
+    #[error("cannot get memory for a {torus} torus: {error}; choose a smaller size")]
+    Allocation {
+        /// The size that was asked for.
+        torus: Torus,
+        /// What the system said.
+        error: std::io::Error,
+    },
     /// The torus does not fit in the device's memory.
     #[error("a {torus} torus is too large: it needs {} of memory, which {adapter} does not have free; choose a smaller size", ByteSize(*.needed))]
     DeviceMemory {

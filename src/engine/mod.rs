@@ -97,8 +97,6 @@ impl View {
 
 /// Checks that a rectangle lies on the torus, and counts it from the torus's top-left cell.
 fn on_grid(torus: Torus, rect: Rect) -> Result<Rect> {
-    let inside = torus.rect().union(rect) == torus.rect()
-        && rect.left <= rect.right
-        && rect.top <= rect.bottom;
+    let inside = torus.rect().union(rect) == torus.rect() && rect.left <= rect.right && rect.top <= rect.bottom;
     inside.then(|| rect.relative_to(torus.rect())).ok_or(EngineError::Outside { rect, torus })
 }

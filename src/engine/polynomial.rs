@@ -33,10 +33,6 @@ impl Polynomial {
         }
         Self { terms: terms | u32::from(eight) << 16 | u32::from(nine) << 17 }
     }
-
-    pub fn has(self, term: usize) -> bool {
-        self.terms >> term & 1 == 1
-    }
 }
 
 #[cfg(test)]
@@ -54,10 +50,8 @@ mod tests {
                 let is_one = |&term: &usize| {
                     if term < 16 { term & !variables == 0 } else { total >= term - 8 }
                 };
-                let sum = (0..Polynomial::TERMS)
-                    .filter(is_one)
-                    .filter(|&term| polynomial.has(term))
-                    .count();
+                let sum =
+                    (0..Polynomial::TERMS).filter(is_one).filter(|&term| polynomial.terms >> term & 1 == 1).count();
                 assert_eq!(sum % 2 == 1, rule.next(alive == 1, neighbours as u32), "{rule}");
             }
         }

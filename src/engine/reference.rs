@@ -22,19 +22,14 @@ pub struct ReferenceEngine {
 impl ReferenceEngine {
     /// An empty torus.
     pub fn new(torus: Torus, rule: Rule) -> Result<Self> {
-        memory::ensure(2 * torus.area())
-            .map_err(|shortage| EngineError::Memory { torus, shortage })?;
+        memory::ensure(2 * torus.area()).map_err(|shortage| EngineError::Memory { torus, shortage })?;
         Ok(Self { torus, rule, cells: vec![false; torus.area() as usize] })
     }
 
     fn step(&mut self) {
         let (width, height) = (self.torus.width() as usize, self.torus.height() as usize);
         let around = |at: usize, length: usize| {
-            [
-                if at == 0 { length - 1 } else { at - 1 },
-                at,
-                if at + 1 == length { 0 } else { at + 1 },
-            ]
+            [if at == 0 { length - 1 } else { at - 1 }, at, if at + 1 == length { 0 } else { at + 1 }]
         };
         let mut next = Vec::with_capacity(self.cells.len());
         for y in 0..height {
@@ -58,12 +53,7 @@ impl ReferenceEngine {
     }
 
     fn live_cells(&self) -> impl Iterator<Item = Point> {
-        self.torus
-            .rect()
-            .points()
-            .zip(&self.cells)
-            .filter(|(_, alive)| **alive)
-            .map(|(point, _)| point)
+        self.torus.rect().points().zip(&self.cells).filter(|(_, alive)| **alive).map(|(point, _)| point)
     }
 }
 
@@ -119,8 +109,7 @@ impl Engine for ReferenceEngine {
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {
-        let alone =
-            |Point { x, y }| Measurement { population: 1, bounds: Some(Rect::new(x, y, 1, 1)) };
+        let alone = |Point { x, y }| Measurement { population: 1, bounds: Some(Rect::new(x, y, 1, 1)) };
         Ok(Pending::known(self.live_cells().map(alone).sum()))
     }
 

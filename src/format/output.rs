@@ -30,10 +30,7 @@ impl Output {
     }
 
     /// Replaces the file with what `write` writes, if all of that succeeds.
-    pub fn save<E: From<io::Error>>(
-        &self,
-        write: impl FnOnce(&mut File) -> Result<(), E>,
-    ) -> Result<(), E> {
+    pub fn save<E: From<io::Error>>(&self, write: impl FnOnce(&mut File) -> Result<(), E>) -> Result<(), E> {
         let mut draft = self.draft()?;
         if let Ok(old) = fs::metadata(&self.path) {
             draft.as_file().set_permissions(old.permissions())?;

@@ -102,8 +102,7 @@ impl Rect {
 
     /// Every cell, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
-        (self.top..self.bottom)
-            .flat_map(move |y| (self.left..self.right).map(move |x| Point { x, y }))
+        (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point { x, y }))
     }
 
     /// Takes this rectangle as a universe whose edges wrap, and finds where `rect`, which is no

@@ -119,8 +119,7 @@ impl PatternBuilder {
             for span in &rest[..taken] {
                 let length = (span.columns.end - span.columns.start) as usize;
                 let offset = (span.columns.start - first.columns.start) as usize;
-                tile.row_mut(span.y)[offset..][..length]
-                    .copy_from_slice(&self.words[span.start..][..length]);
+                tile.row_mut(span.y)[offset..][..length].copy_from_slice(&self.words[span.start..][..length]);
             }
             self.tiles.push(tile);
             rest = &rest[taken..];
@@ -151,8 +150,7 @@ mod tests {
 
         let bounds = Rect { left: -63, top: 0, right: 19_200_001, bottom: 17_000_001 };
         assert_eq!(pattern.measure(), Measurement { population: 5, bounds: Some(bounds) });
-        let stored: u64 =
-            pattern.tiles().iter().map(|tile| tile.rect().width() * tile.rect().height()).sum();
+        let stored: u64 = pattern.tiles().iter().map(|tile| tile.rect().width() * tile.rect().height()).sum();
         assert_eq!(stored, 3 * 64);
     }
 }

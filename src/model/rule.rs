@@ -21,9 +21,7 @@ pub enum RuleError {
         family: &'static str,
     },
     /// Not a rule that we know.
-    #[error(
-        "unknown rule {0:?}; write births and survivals from 0 to 8, as in B36/S23, or a name such as HighLife"
-    )]
+    #[error("unknown rule {0:?}; write births and survivals from 0 to 8, as in B36/S23, or a name such as HighLife")]
     Unknown(String),
 }
 
@@ -79,9 +77,7 @@ impl Rule {
     }
 
     fn from_notation(text: &str) -> Option<Self> {
-        let counts = |digits: &str| {
-            digits.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
-        };
+        let counts = |digits: &str| digits.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?));
         let halves = |rest: &str, letter: char| {
             let (first, second) = rest.split_once(letter)?;
             Some((counts(first.strip_suffix(['/', '_']).unwrap_or(first))?, counts(second)?))
@@ -99,8 +95,7 @@ impl Rule {
     }
 
     fn from_name(text: &str) -> Option<Self> {
-        let key =
-            |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '-', '_', '\''], "");
+        let key = |name: &str| name.to_lowercase().replace('&', "and").replace([' ', '-', '_', '\''], "");
         let (_, notation) = Self::NAMED.iter().find(|(name, _)| key(name) == key(text))?;
         Self::from_notation(&notation.to_lowercase())
     }
@@ -130,20 +125,16 @@ impl FromStr for Rule {
     /// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3` or a name.
     fn from_str(text: &str) -> Result<Self, RuleError> {
         let plain = text.to_lowercase().replace(char::is_whitespace, "");
-        Self::from_notation(&plain).or_else(|| Self::from_name(&plain)).ok_or_else(|| {
-            match other_family(&plain) {
-                Some(family) => RuleError::OtherFamily { text: text.into(), family },
-                None => RuleError::Unknown(text.into()),
-            }
+        Self::from_notation(&plain).or_else(|| Self::from_name(&plain)).ok_or_else(|| match other_family(&plain) {
+            Some(family) => RuleError::OtherFamily { text: text.into(), family },
+            None => RuleError::Unknown(text.into()),
         })
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = |alive| {
-            (0..=8).filter(|&n| self.next(alive, n)).map(|n| n.to_string()).collect::<String>()
-        };
+        let digits = |alive| (0..=8).filter(|&n| self.next(alive, n)).map(|n| n.to_string()).collect::<String>();
         write!(f, "B{}/S{}", digits(false), digits(true))
     }
 }

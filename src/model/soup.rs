@@ -72,14 +72,11 @@ impl Soup {
     #[inline(always)] // So that an engine can compile it for the processor's widest vectors.
     pub fn tile(&self, rect: Rect) -> Tile {
         let within = rect.relative_to(self.rect);
-        let aligned =
-            Rect { left: within.left / 64 * 64, right: (within.right + 63) / 64 * 64, ..within };
+        let aligned = Rect { left: within.left / 64 * 64, right: (within.right + 63) / 64 * 64, ..within };
         let mut tile = Tile::empty(aligned);
         for top in (aligned.top..aligned.bottom).step_by(BATCH) {
             for (index, column) in (aligned.left / 64..aligned.right / 64).enumerate() {
-                for (word, y) in
-                    self.words(column as u32, top as u32).into_iter().zip(top..aligned.bottom)
-                {
+                for (word, y) in self.words(column as u32, top as u32).into_iter().zip(top..aligned.bottom) {
                     tile.row_mut(y)[index] = word;
                 }
             }
@@ -147,10 +144,7 @@ mod tests {
     fn threefry_gives_its_published_answers() {
         assert_eq!(threefry(0, [0, 0]), [0x6b20_0159, 0x99ba_4efe]);
         assert_eq!(threefry(u64::MAX, [u32::MAX; 2]), [0x1cb9_96fc, 0xbb00_2be7]);
-        assert_eq!(
-            threefry(0x0370_7344_1319_8a2e, [0x243f_6a88, 0x85a3_08d3]),
-            [0xc492_3a9c, 0x483d_f7a0]
-        );
+        assert_eq!(threefry(0x0370_7344_1319_8a2e, [0x243f_6a88, 0x85a3_08d3]), [0xc492_3a9c, 0x483d_f7a0]);
     }
 
     #[test]
@@ -160,10 +154,7 @@ mod tests {
             let rect = Rect::new(-77, -3, 150, 20);
             let defined = Tile::from_cells(rect, |point| {
                 let (x, y) = ((point.x - soup.rect.left) as u32, (point.y - soup.rect.top) as u32);
-                let bit = |plane| {
-                    threefry(soup.seed, [x / 64 * 32 + plane, y])[x as usize / 32 % 2] >> (x % 32)
-                        & 1
-                };
+                let bit = |plane| threefry(soup.seed, [x / 64 * 32 + plane, y])[x as usize / 32 % 2] >> (x % 32) & 1;
                 let draw = (0..32).fold(0, |draw, plane| draw << 1 | bit(plane));
                 f64::from(draw) < (density * 2f64.powi(32)).round()
             });
@@ -174,17 +165,10 @@ mod tests {
     #[test]
     fn neighbouring_seeds_and_distant_places_are_unrelated() {
         let everywhere = Rect::new(0, 0, 1 << 30, 1 << 30);
-        let sample =
-            |seed, x, y| soup(0.5, seed, everywhere).tile(Rect::new(x, y, 256, 256)).moved(-x, -y);
+        let sample = |seed, x, y| soup(0.5, seed, everywhere).tile(Rect::new(x, y, 256, 256)).moved(-x, -y);
         let base = sample(1, 0, 0);
-        for other in [
-            sample(2, 0, 0),
-            sample(1 + (1 << 32), 0, 0),
-            sample(1, 1 << 20, 0),
-            sample(1, 0, 1 << 29),
-        ] {
-            let differing =
-                Tile::from_words(base.rect(), |point| base.word(point) ^ other.word(point));
+        for other in [sample(2, 0, 0), sample(1 + (1 << 32), 0, 0), sample(1, 1 << 20, 0), sample(1, 0, 1 << 29)] {
+            let differing = Tile::from_words(base.rect(), |point| base.word(point) ^ other.word(point));
             // Half of 65,536, give or take four standard deviations.
             assert!(differing.measure().population.abs_diff(32768) < 512);
         }

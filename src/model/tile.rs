@@ -53,9 +53,7 @@ impl Tile {
     /// A tile in which `alive` decides each cell.
     pub fn from_cells(rect: Rect, mut alive: impl FnMut(Point) -> bool) -> Self {
         Self::from_words(rect, |Point { x, y }| {
-            (0..64.min(rect.right - x))
-                .map(|bit| u64::from(alive(Point { x: x + bit, y })) << bit)
-                .sum()
+            (0..64.min(rect.right - x)).map(|bit| u64::from(alive(Point { x: x + bit, y })) << bit).sum()
         })
     }
 
@@ -128,8 +126,7 @@ impl Tile {
     pub fn overlay(&mut self, other: &Self) {
         let Some(shared) = self.rect.intersection(other.rect) else { return };
         let Rect { left, right, .. } = self.rect;
-        let words =
-            (shared.left - left) as usize / 64..((shared.right - left) as usize).div_ceil(64);
+        let words = (shared.left - left) as usize / 64..((shared.right - left) as usize).div_ceil(64);
         for y in shared.top..shared.bottom {
             let row = self.row_mut(y);
             for index in words.clone() {
@@ -146,8 +143,7 @@ impl Tile {
             let first = row.iter().position(|&word| word != 0)?;
             let last = row.iter().rposition(|&word| word != 0)?;
             let left = self.rect.left + 64 * first as i64 + i64::from(row[first].trailing_zeros());
-            let right =
-                self.rect.left + 64 * (last as i64 + 1) - i64::from(row[last].leading_zeros());
+            let right = self.rect.left + 64 * (last as i64 + 1) - i64::from(row[last].leading_zeros());
             Some(Measurement {
                 population: row.iter().map(|word| u64::from(word.count_ones())).sum::<u64>().into(),
                 bounds: Some(Rect { left, top: y, right, bottom: y + 1 }),
@@ -197,10 +193,7 @@ mod tests {
     #[test]
     fn measuring_ignores_the_padding() {
         let tile = diagonal(Rect::new(-100, 5, 170, 100));
-        assert_eq!(
-            tile.measure(),
-            Measurement { population: 65, bounds: Some(Rect::new(5, 5, 65, 65)) }
-        );
+        assert_eq!(tile.measure(), Measurement { population: 65, bounds: Some(Rect::new(5, 5, 65, 65)) });
         assert_eq!(tile.inverted().measure().population, 170 * 100 - 65);
     }
 }

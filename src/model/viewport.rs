@@ -36,16 +36,14 @@ impl Viewport {
     }
 
     pub(crate) fn parts(self, torus: Torus) -> impl Iterator<Item = ViewPart> {
-        Self::whole(torus, self.scale).blocks.wrap(self.blocks).map(move |(blocks, moved)| {
-            ViewPart {
-                cells: Rect {
-                    left: blocks.left << self.scale,
-                    top: blocks.top << self.scale,
-                    right: (blocks.right << self.scale).min(torus.width().into()),
-                    bottom: (blocks.bottom << self.scale).min(torus.height().into()),
-                },
-                first_block: Point { x: self.blocks.left + moved.x, y: self.blocks.top + moved.y },
-            }
+        Self::whole(torus, self.scale).blocks.wrap(self.blocks).map(move |(blocks, moved)| ViewPart {
+            cells: Rect {
+                left: blocks.left << self.scale,
+                top: blocks.top << self.scale,
+                right: (blocks.right << self.scale).min(torus.width().into()),
+                bottom: (blocks.bottom << self.scale).min(torus.height().into()),
+            },
+            first_block: Point { x: self.blocks.left + moved.x, y: self.blocks.top + moved.y },
         })
     }
 
@@ -56,13 +54,11 @@ impl Viewport {
         let step = 1 << self.scale.min(6);
         let mask = low_bits(step);
         for y in rect.top..rect.bottom {
-            let row = &mut view[((y >> self.scale) - part.first_block.y) as usize
-                * self.blocks.width() as usize..];
+            let row = &mut view[((y >> self.scale) - part.first_block.y) as usize * self.blocks.width() as usize..];
             for left in (rect.left / step * step..rect.right).step_by(64) {
                 let word = tile.word(Point { x: left, y }) & low_bits(rect.right - left);
                 for bit in (0..64 - i64::from(word.leading_zeros())).step_by(step as usize) {
-                    let count =
-                        &mut row[(((left + bit) >> self.scale) - part.first_block.x) as usize];
+                    let count = &mut row[(((left + bit) >> self.scale) - part.first_block.x) as usize];
                     *count = count.saturating_add((word >> bit & mask).count_ones());
                 }
             }

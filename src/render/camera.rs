@@ -64,8 +64,7 @@ impl Camera {
     /// Keeps the middle where it is, and cells as large as they look.
     pub fn resize(&mut self, picture: Picture) {
         self.zoom *= picture.display_scale / self.picture.display_scale;
-        self.picture =
-            Picture { width: picture.width.max(1), height: picture.height.max(1), ..picture };
+        self.picture = Picture { width: picture.width.max(1), height: picture.height.max(1), ..picture };
         self.set_zoom(self.zoom);
     }
 
@@ -113,10 +112,7 @@ impl Camera {
         let [left, top] = self.corner_cell().map(|cell| i64::from(cell >> scale));
         // With one to spare at either end, and one for the short block at the seam.
         let [across, down] = self.pixels().map(|pixels| ((pixels / cell) as u64 >> scale) + 3);
-        Viewport {
-            scale,
-            blocks: Rect::new(left, top, across.min(all.width()), down.min(all.height())),
-        }
+        Viewport { scale, blocks: Rect::new(left, top, across.min(all.width()), down.min(all.height())) }
     }
 
     /// Where the picture's top-left corner is, in cells from that of the copy in the middle.
@@ -170,8 +166,7 @@ mod tests {
             let before = cell_under(&camera, pointer);
             camera.zoom_about(pointer, factor);
             let after = cell_under(&camera, pointer);
-            let pixels_off =
-                (after[0] - before[0]).hypot(after[1] - before[1]) * camera.pixels_per_cell();
+            let pixels_off = (after[0] - before[0]).hypot(after[1] - before[1]) * camera.pixels_per_cell();
             assert!(pixels_off < 1.0, "{before:?} {after:?}");
         }
     }
@@ -183,12 +178,7 @@ mod tests {
             camera.fit(rect);
             let [left, top] = cell_under(&camera, Pixel::default());
             let [right, bottom] = cell_under(&camera, Pixel { x: 800.0, y: 600.0 });
-            let shown = Rect {
-                left: left as i64,
-                top: top as i64,
-                right: right as i64,
-                bottom: bottom as i64,
-            };
+            let shown = Rect { left: left as i64, top: top as i64, right: right as i64, bottom: bottom as i64 };
             assert_eq!(shown.union(rect.relative_to(Torus::DEFAULT.rect())), shown);
         }
     }

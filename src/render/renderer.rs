@@ -37,9 +37,7 @@ impl Renderer {
     /// A renderer for targets of this format. A GPU engine must be on the same device.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-        let module = &gpu
-            .device()
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
+        let module = &gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
         let pipeline = gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("draw"),
             layout: None,
@@ -65,12 +63,7 @@ impl Renderer {
     }
 
     /// Draws what the camera sees, without waiting for the device.
-    pub fn draw(
-        &self,
-        engine: &mut dyn Engine,
-        camera: &Camera,
-        target: &wgpu::TextureView,
-    ) -> Result<()> {
+    pub fn draw(&self, engine: &mut dyn Engine, camera: &Camera, target: &wgpu::TextureView) -> Result<()> {
         let gpu = &self.gpu;
         let populations = match engine.view(camera.viewport())? {
             View::Device(view) => view.buffer().clone(),
@@ -106,16 +99,11 @@ impl Renderer {
     }
 
     fn scene(&self, camera: &Camera) -> Scene {
-        let (viewport, cell, corner) =
-            (camera.viewport(), camera.pixels_per_cell(), camera.corner());
+        let (viewport, cell, corner) = (camera.viewport(), camera.pixels_per_cell(), camera.corner());
         let [left, top] = corner.map(|cells| -cells * cell);
         let [width, height] = camera.sides().map(|cells| (cells * cell).max(1.0));
         let display_scale = camera.picture().display_scale;
-        let grid_opacity = if self.grid_lines {
-            ((cell / display_scale - 4.0) / 8.0).clamp(0.0, 1.0)
-        } else {
-            0.0
-        };
+        let grid_opacity = if self.grid_lines { ((cell / display_scale - 4.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 };
         Scene {
             home: [left, top, left + width, top + height].map(|edge| edge as f32),
             torus: [camera.torus().width(), camera.torus().height()],

@@ -36,9 +36,7 @@ fn draw(engine: &mut dyn Engine, camera: &Camera) -> Image {
         view_formats: &[],
     };
     let texture = GPU.device().create_texture(&descriptor);
-    Renderer::new(&GPU, format)
-        .draw(engine, camera, &texture.create_view(&Default::default()))
-        .unwrap();
+    Renderer::new(&GPU, format).draw(engine, camera, &texture.create_view(&Default::default())).unwrap();
 
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
     let buffer = GPU.device().create_buffer(&wgpu::BufferDescriptor {
@@ -47,8 +45,7 @@ fn draw(engine: &mut dyn Engine, camera: &Camera) -> Image {
         usage,
         mapped_at_creation: false,
     });
-    let layout =
-        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIDE), ..Default::default() };
     let mut encoder = GPU.device().create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(
         texture.as_image_copy(),
@@ -56,9 +53,7 @@ fn draw(engine: &mut dyn Engine, camera: &Camera) -> Image {
         size,
     );
     let (mapped, mapping) = std::sync::mpsc::channel();
-    encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| {
-        mapped.send(outcome).unwrap()
-    });
+    encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |outcome| mapped.send(outcome).unwrap());
     GPU.queue().submit([encoder.finish()]);
     GPU.device().poll(wgpu::PollType::wait_indefinitely()).unwrap();
     mapping.recv().unwrap().unwrap();
@@ -82,11 +77,7 @@ fn close_up_cells_are_crisp_squares_between_grid_lines() {
     assert!(dead[1] < line[1] && line[1] < 80 && alive[1] > 200, "{dead:?} {line:?} {alive:?}");
     for Point { x, y } in Rect::new(0, 0, SIDE.into(), SIDE.into()).points() {
         let cell = if glider.get(Point { x: x / 16 - 8, y: y / 16 - 8 }) { alive } else { dead };
-        assert_eq!(
-            image.at(x as u32, y as u32),
-            if x % 16 == 0 || y % 16 == 0 { line } else { cell },
-            "({x}, {y})"
-        );
+        assert_eq!(image.at(x as u32, y as u32), if x % 16 == 0 || y % 16 == 0 { line } else { cell }, "({x}, {y})");
     }
 }
 
@@ -100,10 +91,7 @@ fn a_lone_glider_shows_from_any_distance() {
         camera.zoom_about(camera.middle(), 0.7);
         let (without, with) = (draw(&mut *empty, &camera), draw(&mut *engine, &camera));
         assert!(
-            with.0
-                .iter()
-                .zip(&without.0)
-                .any(|(with, without)| with[2] > without[2].saturating_add(80)),
+            with.0.iter().zip(&without.0).any(|(with, without)| with[2] > without[2].saturating_add(80)),
             "{camera:?}"
         );
     }
@@ -118,9 +106,7 @@ fn the_wrap_shows_as_a_seam_and_dimmed_copies() {
 
     let (block, copy, dead) = (image.at(80, 128), image.at(80 + 128, 128), image.at(128, 128));
     assert!(block[1] > copy[1] + 80 && copy[1] > dead[1] + 80, "{block:?} {copy:?} {dead:?}");
-    for [red, _, blue, _] in
-        [image.at(64, 100), image.at(192, 100), image.at(100, 64), image.at(100, 192)]
-    {
+    for [red, _, blue, _] in [image.at(64, 100), image.at(192, 100), image.at(100, 64), image.at(100, 192)] {
         assert!(red > 2 * blue);
     }
 }

@@ -40,11 +40,7 @@ fn taller_and_wider_than_a_texture() {
 #[test]
 fn split_every_way_at_once() {
     for (width, height) in [(2500, 331), (100, 3001), (2048, 200)] {
-        assert_soup(
-            [Skipping::Always, Skipping::Never].map(Contender::CrampedGpu).into(),
-            torus(width, height),
-            30,
-        );
+        assert_soup([Skipping::Always, Skipping::Never].map(Contender::CrampedGpu).into(), torus(width, height), 30);
     }
 }
 
@@ -71,8 +67,5 @@ fn what_does_not_fit_is_refused_with_what_it_needs() {
         let message = refusal.unwrap().to_string();
         assert!(message.contains("8388608x8388608") && message.contains("TiB"), "{message}");
     }
-    assert!(matches!(
-        GpuEngine::new(&CRAMPED_GPU, torus(1 << 20, 100), Rule::LIFE),
-        Err(EngineError::TooWide(_))
-    ));
+    assert!(matches!(GpuEngine::new(&CRAMPED_GPU, torus(1 << 20, 100), Rule::LIFE), Err(EngineError::TooWide(_))));
 }

@@ -53,8 +53,7 @@ fn light_speed_reaches_through_a_short_last_row_of_tiles() {
 #[test]
 fn activity_crosses_between_words_of_flags() {
     for dx in [1, -1] {
-        let mut field =
-            Field::of(vec![Contender::gpu(Skipping::Always)], torus(33 * 128, 24), Rule::LIFE);
+        let mut field = Field::of(vec![Contender::gpu(Skipping::Always)], torus(33 * 128, 24), Rule::LIFE);
         field.put(&glider(dx, 1), 4096 - 9 * dx, 0);
         field.put(&glider(dx, 1), -9 * dx, 12);
         field.run(72);
@@ -63,8 +62,7 @@ fn activity_crosses_between_words_of_flags() {
 
 #[test]
 fn periods_that_do_not_divide_a_pass_stay_awake() {
-    let octagon =
-        rle::read(&b"3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!"[..]).unwrap().pattern;
+    let octagon = rle::read(&b"3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!"[..]).unwrap().pattern;
     let mut field = field(520, 300);
     let names = ["blinker", "pulsar", "figure-eight", "pentadecathlon"];
     let oscillators = names.map(built_in).into_iter().chain([octagon.to_tile(Rect::centred(8, 8))]);

@@ -18,17 +18,15 @@ fn all_512_neighbourhoods_at_every_bit_position() {
     for (dx, dy) in [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)] {
         let mut field = Field::of(Contender::roomy(), torus(3 * 384, 3 * 512), Rule::LIFE);
         let whole = field.rect();
-        let cells = Tile::from_cells(whole.relative_to(whole), |Point { x, y }| {
-            (y / 3) >> (y % 3 * 3 + x % 3) & 1 == 1
-        });
+        let cells =
+            Tile::from_cells(whole.relative_to(whole), |Point { x, y }| (y / 3) >> (y % 3 * 3 + x % 3) & 1 == 1);
         field.put(&cells, dx, dy);
         field.run(1);
 
         let centres = field.reference.read(whole).unwrap();
         for block in 0..512_i64 {
             let (alive, total) = (block & 16 != 0, block.count_ones());
-            let centre =
-                Point { x: whole.left + 1 + dx, y: whole.top + (3 * block + 1 + dy) % (3 * 512) };
+            let centre = Point { x: whole.left + 1 + dx, y: whole.top + (3 * block + 1 + dy) % (3 * 512) };
             assert_eq!(centres.get(centre), total == 3 || total == 4 && alive);
         }
     }
@@ -71,11 +69,9 @@ fn every_tuning_switch_keeps_the_result() {
         Tuning { strip_rows: Some(30), ..Tuning::default() },
     ];
     let both = |tuning: Tuning| {
-        [Skipping::Always, Skipping::Never]
-            .map(|skipping| Contender::Gpu(Tuning { skipping, ..tuning.clone() }))
+        [Skipping::Always, Skipping::Never].map(|skipping| Contender::Gpu(Tuning { skipping, ..tuning.clone() }))
     };
-    let mut field =
-        Field::of(tunings.into_iter().flat_map(both).collect(), torus(371, 103), Rule::LIFE);
+    let mut field = Field::of(tunings.into_iter().flat_map(both).collect(), torus(371, 103), Rule::LIFE);
     field.sow(soup(0.4, 2, field.rect()));
     field.run(8 * 7 * 3);
 }
@@ -83,11 +79,7 @@ fn every_tuning_switch_keeps_the_result() {
 /// Lengths near those at which some layout changes, and any others.
 fn side() -> impl Strategy<Value = u64> {
     let edges = prop::sample::select(vec![16_u64, 32, 64, 116, 128, 232, 256, 384]);
-    prop_oneof![
-        1..14_u64,
-        1..300_u64,
-        (edges, 0..=4_u64).prop_map(|(edge, offset)| edge + offset - 2)
-    ]
+    prop_oneof![1..14_u64, 1..300_u64, (edges, 0..=4_u64).prop_map(|(edge, offset)| edge + offset - 2)]
 }
 
 proptest! {

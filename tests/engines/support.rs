@@ -12,8 +12,7 @@ use toruslife::{
     model::{Density, Point, Rect, Rule, Soup, Tile, Torus, Viewport},
 };
 
-pub static GPU: LazyLock<Gpu> =
-    LazyLock::new(|| Gpu::open().unwrap_or_else(|error| panic!("{error}")));
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap_or_else(|error| panic!("{error}")));
 
 /// A device on which small tori need panels, pages, slabs, chunks and folded dispatches.
 pub static CRAMPED_GPU: LazyLock<Gpu> = LazyLock::new(|| {
@@ -53,9 +52,7 @@ pub fn built_in(name: &str) -> Tile {
 /// A glider in the 3×3 cells about the origin, heading this way.
 pub fn glider(dx: i64, dy: i64) -> Tile {
     let south_east = built_in("glider");
-    Tile::from_cells(south_east.rect(), |Point { x, y }| {
-        south_east.get(Point { x: x * dx, y: y * dy })
-    })
+    Tile::from_cells(south_east.rect(), |Point { x, y }| south_east.get(Point { x: x * dx, y: y * dy }))
 }
 
 pub fn run(engine: &mut dyn Engine, mut generations: u128) {
@@ -85,23 +82,16 @@ impl Contender {
     }
 
     pub fn all() -> Vec<Self> {
-        Self::roomy()
-            .into_iter()
-            .chain([Skipping::Always, Skipping::Never].map(Self::CrampedGpu))
-            .collect()
+        Self::roomy().into_iter().chain([Skipping::Always, Skipping::Never].map(Self::CrampedGpu)).collect()
     }
 
     pub fn engine(&self, torus: Torus, rule: Rule) -> Box<dyn Engine> {
         let on = |gpu: &Gpu, tuning| Box::new(GpuEngine::tuned(gpu, torus, rule, tuning).unwrap());
         match self {
             Self::Gpu(tuning) => on(&GPU, tuning.clone()),
-            &Self::CrampedGpu(skipping) => {
-                on(&CRAMPED_GPU, Tuning { skipping, ..Tuning::default() })
-            }
+            &Self::CrampedGpu(skipping) => on(&CRAMPED_GPU, Tuning { skipping, ..Tuning::default() }),
             Self::Cpu => Box::new(CpuEngine::new(torus, rule).unwrap()),
-            Self::BaselineCpu => {
-                Box::new(CpuEngine::new(torus, rule).unwrap().with_baseline_instructions())
-            }
+            Self::BaselineCpu => Box::new(CpuEngine::new(torus, rule).unwrap().with_baseline_instructions()),
         }
     }
 }
@@ -119,10 +109,8 @@ impl Field {
     }
 
     pub fn of(contenders: Vec<Contender>, torus: Torus, rule: Rule) -> Self {
-        let engines = contenders
-            .into_iter()
-            .map(|contender| (contender.clone(), contender.engine(torus, rule)))
-            .collect();
+        let engines =
+            contenders.into_iter().map(|contender| (contender.clone(), contender.engine(torus, rule))).collect();
         Self { reference: ReferenceEngine::new(torus, rule).unwrap(), engines, generation: 0 }
     }
 

@@ -20,23 +20,15 @@ pub fn against_reference(simulation: &mut Simulation) -> Result<()> {
     let before = round_the_corner(simulation.engine(), patch.rect())?;
     let document = toruslife::format::Document { pattern: before.into(), ..Default::default() };
     let rule = simulation.rule();
-    let mut reference = Simulation::new(
-        Box::new(ReferenceEngine::new(patch, rule)?),
-        rule,
-        Start::Document(document),
-    )?;
+    let mut reference = Simulation::new(Box::new(ReferenceEngine::new(patch, rule)?), rule, Start::Document(document))?;
     reference.run(GENERATIONS.into())?;
     simulation.run(GENERATIONS.into())?;
 
     // The patch's own seams spoil the cells near them, unless they are the torus's.
     let sound = |patch: u32, torus: u32| if patch == torus { patch.into() } else { CHECKED_SIDE };
-    let rect =
-        Rect::centred(sound(patch.width(), torus.width()), sound(patch.height(), torus.height()));
+    let rect = Rect::centred(sound(patch.width(), torus.width()), sound(patch.height(), torus.height()));
     let agrees = round_the_corner(simulation.engine(), rect)? == reference.engine().read(rect)?;
-    ensure!(
-        agrees,
-        "the engine's cells differ from the reference's on a {torus} torus under {rule}"
-    );
+    ensure!(agrees, "the engine's cells differ from the reference's on a {torus} torus under {rule}");
     Ok(())
 }
 

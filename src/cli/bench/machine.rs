@@ -40,12 +40,8 @@ impl Machine {
             EngineKind::Gpu if self.gpu.as_ref().is_some_and(Gpu::is_software) => {
                 Sides { dense: &[1024, 4096], usual: 2048, vast: 16384 }
             }
-            EngineKind::Gpu => {
-                Sides { dense: &[1024, 4096, 16384, 65536], usual: 16384, vast: 65536 }
-            }
-            EngineKind::Cpu => {
-                Sides { dense: &[1024, 4096, 16384, 32768], usual: 16384, vast: 65536 }
-            }
+            EngineKind::Gpu => Sides { dense: &[1024, 4096, 16384, 65536], usual: 16384, vast: 65536 },
+            EngineKind::Cpu => Sides { dense: &[1024, 4096, 16384, 32768], usual: 16384, vast: 65536 },
             EngineKind::Reference => Sides { dense: &[256], usual: 128, vast: 256 },
         }
     }
@@ -82,12 +78,7 @@ impl Machine {
         Ok(match self.kind {
             EngineKind::Gpu => {
                 let gpu = self.gpu.as_ref().ok_or(EngineError::NoAdapter)?;
-                Box::new(GpuEngine::tuned(
-                    gpu,
-                    torus,
-                    Rule::LIFE,
-                    Tuning { skipping, ..self.tuning.clone() },
-                )?)
+                Box::new(GpuEngine::tuned(gpu, torus, Rule::LIFE, Tuning { skipping, ..self.tuning.clone() })?)
             }
             EngineKind::Cpu if skipping == Skipping::Never => {
                 Box::new(CpuEngine::new(torus, Rule::LIFE)?.without_skipping())

@@ -77,26 +77,17 @@ enum Part {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let kinds =
-        args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu], |kind| vec![kind]);
+    let kinds = args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu], |kind| vec![kind]);
     let gpu = match Gpu::open() {
         Err(error) if args.engine == EngineChoice::Gpu => return Err(error.into()),
-        opened => opened
-            .inspect_err(|error| super::complain(&format!("timing without a GPU: {error}")))
-            .ok(),
+        opened => opened.inspect_err(|error| super::complain(&format!("timing without a GPU: {error}"))).ok(),
     };
     let tuning = args.kernel.tuning()?;
     for kind in kinds.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()) {
-        let machine = Machine {
-            kind,
-            gpu: gpu.clone(),
-            tuning: tuning.clone(),
-            sizes: args.size.clone(),
-            runs: args.runs,
-        };
+        let machine =
+            Machine { kind, gpu: gpu.clone(), tuning: tuning.clone(), sizes: args.size.clone(), runs: args.runs };
         let mut table = Table::start(&machine, args.json)?;
-        let parts: &[Part] =
-            if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
+        let parts: &[Part] = if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
         for part in parts {
             let time = match part {
                 Part::Dense => stepping::dense,
@@ -115,17 +106,8 @@ pub fn main(args: &Args) -> Result<()> {
 impl KernelArgs {
     fn tuning(&self) -> Result<Tuning> {
         let Self { pass_generations, lanes, strip_rows, tile_rows, .. } = *self;
-        let read = |path: &PathBuf| {
-            fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
-        };
+        let read = |path: &PathBuf| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
         let circuit = self.circuit.as_ref().map(read).transpose()?.map(Into::into);
-        Ok(Tuning {
-            pass_generations,
-            lanes,
-            strip_rows,
-            tile_rows,
-            circuit,
-            skipping: Skipping::Auto,
-        })
+        Ok(Tuning { pass_generations, lanes, strip_rows, tile_rows, circuit, skipping: Skipping::Auto })
     }
 }

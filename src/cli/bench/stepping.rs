@@ -28,11 +28,7 @@ fn rate(
     prepare: impl Fn(&mut Simulation) -> Result<()>,
 ) -> Result<f64> {
     // A whole number of passes on either engine.
-    let round = if machine.kind == EngineKind::Gpu {
-        4 * u128::from(machine.tuning.pass_generations)
-    } else {
-        24
-    };
+    let round = if machine.kind == EngineKind::Gpu { 4 * u128::from(machine.tuning.pass_generations) } else { 24 };
     let mut generations = round;
     let rate = machine.median(|| {
         prepare(simulation)?;
@@ -60,11 +56,7 @@ fn young_soup(machine: &Machine, torus: Torus, rule: Rule, skipping: Skipping) -
 
 pub fn dense(machine: &Machine, table: &mut Table) -> Result<()> {
     for torus in machine.dense_sizes()? {
-        table.add(
-            "young soup",
-            torus,
-            Figure::DenseRate(young_soup(machine, torus, Rule::LIFE, Skipping::Never)?),
-        )?;
+        table.add("young soup", torus, Figure::DenseRate(young_soup(machine, torus, Rule::LIFE, Skipping::Never)?))?;
     }
     Ok(())
 }
@@ -80,14 +72,8 @@ pub fn threads(machine: &Machine, table: &mut Table) -> Result<()> {
 
 pub fn rules(machine: &Machine, table: &mut Table) -> Result<()> {
     for torus in machine.usual_sizes()? {
-        for name in
-            ["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Replicator", "B0135/S02478"]
-        {
-            table.add(
-                name,
-                torus,
-                Figure::DenseRate(young_soup(machine, torus, name.parse()?, Skipping::Never)?),
-            )?;
+        for name in ["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Replicator", "B0135/S02478"] {
+            table.add(name, torus, Figure::DenseRate(young_soup(machine, torus, name.parse()?, Skipping::Never)?))?;
         }
     }
     Ok(())

@@ -52,14 +52,7 @@ impl Table {
         };
         let universe = torus.to_string();
         let line = if self.json {
-            serde_json::to_string(&Row {
-                engine: &self.engine,
-                hardware: &self.hardware,
-                task,
-                universe,
-                value,
-                unit,
-            })?
+            serde_json::to_string(&Row { engine: &self.engine, hardware: &self.hardware, task, universe, value, unit })?
         } else if value >= 1e6 {
             let exponent = value.log10() as i32 / 3 * 3;
             format!(

@@ -65,10 +65,7 @@ impl Activity {
             if rule.fills_empty_space() {
                 self.wake_all();
             }
-            self.occupied
-                .clone()
-                .ones()
-                .for_each(|tile| self.wake_around(tile, Change::EVERYWHERE));
+            self.occupied.clone().ones().for_each(|tile| self.wake_around(tile, Change::EVERYWHERE));
         }
         std::mem::replace(&mut self.awake, FixedBitSet::with_capacity(self.layout.tiles()))
     }
@@ -83,9 +80,7 @@ impl Activity {
     fn wake_around(&mut self, tile: usize, Change { north, south, west, east }: Change) {
         let Layout { across, down, .. } = self.layout;
         let columns = across.around(tile % across.tiles);
-        for (row, row_reached) in
-            down.around(tile / across.tiles).into_iter().zip([north, true, south])
-        {
+        for (row, row_reached) in down.around(tile / across.tiles).into_iter().zip([north, true, south]) {
             for (column, column_reached) in columns.into_iter().zip([west, true, east]) {
                 if row_reached && column_reached {
                     self.awake.insert(row * across.tiles + column);

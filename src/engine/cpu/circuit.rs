@@ -10,10 +10,7 @@ pub(super) trait Bits:
 {
 }
 
-impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>> Bits
-    for T
-{
-}
+impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T> + Not<Output = T>> Bits for T {}
 
 /// How many of three cells in a line are alive: 0 to 3.
 #[derive(Clone, Copy)]
@@ -56,49 +53,46 @@ impl<V: Bits> Circuit<V> for Life {
     }
 }
 
-/// Any rule, with each term of its polynomial switched on or off by a mask.
-pub(super) struct AnyRule<V> {
-    terms: [V; Polynomial::TERMS],
+/// Any rule, by its polynomial.
+///
+/// Each pair of terms that differ only in `ones` comes to 0, 1, `ones` or its inverse. Looking that
+/// up among four stored vectors takes a load and no gate, and gates are what the processor lacks.
+pub(super) struct AnyRule {
+    /// For each pair, its two coefficients.
+    pairs: [usize; Polynomial::TERMS / 2],
 }
 
-impl<V: Bits> AnyRule<V> {
-    #[inline(always)]
-    pub fn new(polynomial: Polynomial, zeros: V) -> Self {
-        let mut terms = [zeros; Polynomial::TERMS];
-        for (index, term) in terms.iter_mut().enumerate() {
-            if polynomial.has(index) {
-                *term = !zeros;
-            }
-        }
-        Self { terms }
+impl AnyRule {
+    pub fn new(polynomial: Polynomial) -> Self {
+        Self { pairs: std::array::from_fn(|pair| polynomial.terms as usize >> (2 * pair) & 3) }
     }
 
     #[inline(always)]
-    fn linear(&self, first: usize, ones: V) -> V {
-        self.terms[first] ^ (ones & self.terms[first + 1])
+    fn linear<V: Bits>(&self, first: usize, ones: &[V; 4]) -> V {
+        ones[self.pairs[first / 2] & 3]
     }
 
     #[inline(always)]
-    fn quadratic(&self, first: usize, ones: V, twos: V) -> V {
+    fn quadratic<V: Bits>(&self, first: usize, ones: &[V; 4], twos: V) -> V {
         self.linear(first, ones) ^ (twos & self.linear(first + 2, ones))
     }
 
     #[inline(always)]
-    fn cubic(&self, first: usize, ones: V, twos: V, fours: V) -> V {
+    fn cubic<V: Bits>(&self, first: usize, ones: &[V; 4], twos: V, fours: V) -> V {
         self.quadratic(first, ones, twos) ^ (fours & self.quadratic(first + 4, ones, twos))
     }
 }
 
-impl<V: Bits> Circuit<V> for AnyRule<V> {
+impl<V: Bits> Circuit<V> for AnyRule {
     #[inline(always)]
     fn next(&self, b: Sum<V>, c: Sum<V>, outer: Sum<V>, alive: V) -> V {
         let Sum { ones, twos: carry } = Sum::of(b.ones, c.ones, outer.ones);
         let Sum { ones: odd_twos, twos: two_twos } = Sum::of(b.twos, c.twos, outer.twos);
+        let zeros = ones & !ones;
+        let ones = &[zeros, !zeros, ones, !ones];
         let twos = odd_twos ^ carry;
         let fours = two_twos ^ (odd_twos & carry);
         let eights = two_twos & (odd_twos & carry);
-        self.cubic(0, ones, twos, fours)
-            ^ (alive & self.cubic(8, ones, twos, fours))
-            ^ (eights & self.linear(16, ones))
+        self.cubic(0, ones, twos, fours) ^ (alive & self.cubic(8, ones, twos, fours)) ^ (eights & self.linear(16, ones))
     }
 }

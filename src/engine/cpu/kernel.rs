@@ -31,6 +31,27 @@ struct Line<V> {
     middle: V,
 }
 
+/// Memory that will be needed soon, and is fetched a cache line at a time behind the arithmetic.
+struct Upcoming<'a> {
+    /// The one tile that the next tile needs and this one did not.
+    next_neighbour: &'a [u16],
+    after: &'a [u16],
+    fetched: usize,
+}
+
+impl Upcoming<'_> {
+    #[inline(always)]
+    fn prefetch(&mut self) {
+        const SECOND_LEVEL: i32 = 1;
+        if self.fetched < self.after.len() {
+            for words in [self.next_neighbour, self.after] {
+                branches::prefetch_read_data::<_, SECOND_LEVEL>(words.as_ptr().wrapping_add(self.fetched));
+            }
+            self.fetched += WIDEST;
+        }
+    }
+}
+
 // Everything here is inlined, so that it is compiled for the instructions that the caller detected.
 impl Block {
     pub fn new() -> Self {
@@ -56,8 +77,10 @@ impl Block {
             layout.down.before(span.start, generations),
             span.len() + 2 * generations,
         );
+        let next_neighbour = pass.before.get((tile + 2) * layout.tile_words()..).unwrap_or(pass.before);
+        let mut upcoming = Upcoming { next_neighbour, after, fetched: 0 };
         for remaining in (0..generations).rev() {
-            self.step(simd, circuit, span.len() + 2 * remaining);
+            self.step(simd, circuit, span.len() + 2 * remaining, &mut upcoming);
         }
         let before = &pass.before[tile * layout.tile_words()..][..after.len()];
         self.scatter::<S, V>(simd, &pass.columns[column], span.len(), before, after)
@@ -81,19 +104,15 @@ impl Block {
             let taken = (span.end - y).min(rows - filled);
             // Whole vectors are copied. The rows that follow overwrite the excess.
             let length = taken.next_multiple_of(V::LEN);
-            let source =
-                &before[tile_row * layout.across.tiles * layout.tile_words() + y - span.start..];
-            for (index, (plane, [west, east])) in
-                self.0.iter_mut().zip(&columns[column].halo).enumerate()
-            {
+            let source = &before[tile_row * layout.across.tiles * layout.tile_words() + y - span.start..];
+            for (index, (plane, &[west, east])) in self.0.iter_mut().zip(&columns[column].halo).enumerate() {
                 let vectors = |offset: usize| source[offset..][..length].chunks_exact(V::LEN);
                 let own = vectors(column * layout.tile_words() + index * layout.stride);
                 let sources = own.zip(vectors(west.offset)).zip(vectors(east.offset));
                 for (target, ((own, from_west), from_east)) in
                     plane[filled..][..length].chunks_exact_mut(V::LEN).zip(sources)
                 {
-                    let halo = halo_column::<S, V>(simd, west, from_west)
-                        | halo_column::<S, V>(simd, east, from_east);
+                    let halo = halo_column::<S, V>(simd, west, from_west) | halo_column::<S, V>(simd, east, from_east);
                     (V::from_slice(simd, own) | halo).store_slice(target);
                 }
             }
@@ -110,43 +129,36 @@ impl Block {
         simd: S,
         circuit: &impl Circuit<V>,
         rows: usize,
+        upcoming: &mut Upcoming<'_>,
     ) {
         assert!(rows <= BLOCK_ROWS - WIDEST - 2);
         let mut y = 0;
         while y < rows {
-            let (first, last) =
-                (self.line::<S, V>(simd, 0, y), self.line::<S, V>(simd, PLANES - 1, y));
+            upcoming.prefetch();
+            let (first, last) = (self.line::<S, V>(simd, 0, y), self.line::<S, V>(simd, PLANES - 1, y));
             // The plane before the first is the last, one bit along, and the other way round.
-            let mut a = Sum { ones: last.sum.ones << 1, twos: last.sum.twos << 1 };
+            let mut west = Sum { ones: last.sum.ones << 1, twos: last.sum.twos << 1 };
             let mut b = first;
-            for plane in [0, 2, 4, 6, 8, 10, 12] {
-                let (c, d) = (self.line(simd, plane + 1, y), self.line(simd, plane + 2, y));
-                self.step_pair(circuit, plane, y, a, [b, c], d.sum);
-                (a, b) = (c.sum, d);
+            // Written out, because the compiler would keep a loop, and its bounds checks.
+            macro_rules! pairs {
+                ($($plane:literal)*) => {$(
+                    let (c, east) = (self.line(simd, $plane + 1, y), self.line(simd, $plane + 2, y));
+                    self.step_pair(circuit, $plane, y, west, [b, c], east.sum);
+                    (west, b) = (c.sum, east);
+                )*};
             }
-            let d = Sum { ones: first.sum.ones >> 1, twos: first.sum.twos >> 1 };
-            self.step_pair(circuit, PLANES - 2, y, a, [b, last], d);
+            pairs!(0 2 4 6 8 10 12);
+            let east = Sum { ones: first.sum.ones >> 1, twos: first.sum.twos >> 1 };
+            self.step_pair(circuit, PLANES - 2, y, west, [b, last], east);
             y += V::LEN;
         }
     }
 
     #[inline(always)]
-    fn line<S: Simd, V: SimdInt<S, Element = u16>>(
-        &self,
-        simd: S,
-        plane: usize,
-        y: usize,
-    ) -> Line<V> {
+    fn line<S: Simd, V: SimdInt<S, Element = u16>>(&self, simd: S, plane: usize, y: usize) -> Line<V> {
         let words = &self.0[plane][y..y + V::LEN + 2];
         let middle = V::from_slice(simd, &words[1..=V::LEN]);
-        Line {
-            sum: Sum::of(
-                V::from_slice(simd, &words[2..]),
-                middle,
-                V::from_slice(simd, &words[..V::LEN]),
-            ),
-            middle,
-        }
+        Line { sum: Sum::of(V::from_slice(simd, &words[2..]), middle, V::from_slice(simd, &words[..V::LEN])), middle }
     }
 
     #[inline(always)]
@@ -160,9 +172,7 @@ impl Block {
         east: Sum<V>,
     ) {
         circuit.next(b.sum, c.sum, west, b.middle).store_slice(&mut self.0[plane][y..y + V::LEN]);
-        circuit
-            .next(b.sum, c.sum, east, c.middle)
-            .store_slice(&mut self.0[plane + 1][y..y + V::LEN]);
+        circuit.next(b.sum, c.sum, east, c.middle).store_slice(&mut self.0[plane + 1][y..y + V::LEN]);
     }
 
     /// Stores the tile's own cells, and compares them with what they were.
@@ -184,14 +194,11 @@ impl Block {
             if rows < length {
                 zeros.store_slice(&mut plane[rows..rows + V::LEN]);
             }
-            let (before, after) =
-                (&before[index * stride..][..length], &mut after[index * stride..][..length]);
+            let (before, after) = (&before[index * stride..][..length], &mut after[index * stride..][..length]);
             let own = V::splat(simd, column.own[index]);
             let mut changes = zeros;
-            for ((new, old), target) in plane
-                .chunks_exact(V::LEN)
-                .zip(before.chunks_exact(V::LEN))
-                .zip(after.chunks_exact_mut(V::LEN))
+            for ((new, old), target) in
+                plane.chunks_exact(V::LEN).zip(before.chunks_exact(V::LEN)).zip(after.chunks_exact_mut(V::LEN))
             {
                 let new = V::from_slice(simd, new) & own;
                 changes |= new ^ V::from_slice(simd, old);
@@ -205,18 +212,13 @@ impl Block {
             north |= differences::<S, V>(simd, &before[..north_ends], after);
             south |= differences::<S, V>(simd, &before[south_starts..], &after[south_starts..]);
         }
-        let change =
-            Change { north: any(north), south: any(south), west: any(west), east: any(east) };
+        let change = Change { north: any(north), south: any(south), west: any(west), east: any(east) };
         Outcome { occupied: any(alive), change: any(anywhere).then_some(change) }
     }
 }
 
 #[inline(always)]
-fn halo_column<S: Simd, V: SimdInt<S, Element = u16>>(
-    simd: S,
-    source: &HaloSource,
-    words: &[u16],
-) -> V {
+fn halo_column<S: Simd, V: SimdInt<S, Element = u16>>(simd: S, source: HaloSource, words: &[u16]) -> V {
     V::from_slice(simd, words) >> source.from_bit << source.to_bit & source.mask
 }
 

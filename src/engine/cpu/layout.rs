@@ -56,11 +56,7 @@ impl Axis {
 
     /// A tile with the ones before and after it.
     pub fn around(self, tile: usize) -> [usize; 3] {
-        [
-            if tile == 0 { self.tiles } else { tile } - 1,
-            tile,
-            if tile + 1 == self.tiles { 0 } else { tile + 1 },
-        ]
+        [if tile == 0 { self.tiles } else { tile } - 1, tile, if tile + 1 == self.tiles { 0 } else { tile + 1 }]
     }
 }
 
@@ -111,24 +107,14 @@ impl Layout {
 
     /// Counted from the torus's top-left cell.
     pub fn rect(self, tile: usize) -> Rect {
-        let (x, y) =
-            (self.across.span(tile % self.across.tiles), self.down.span(tile / self.across.tiles));
-        Rect {
-            left: x.start as i64,
-            top: y.start as i64,
-            right: x.end as i64,
-            bottom: y.end as i64,
-        }
+        let (x, y) = (self.across.span(tile % self.across.tiles), self.down.span(tile / self.across.tiles));
+        Rect { left: x.start as i64, top: y.start as i64, right: x.end as i64, bottom: y.end as i64 }
     }
 
     /// The tiles that have cells in a rectangle, in order.
     pub fn tiles_in(self, rect: Rect) -> impl Iterator<Item = usize> {
         let tiles = |axis: Axis, start: i64, end: i64| {
-            if start < end {
-                axis.tile_of(start as usize)..axis.tile_of(end as usize - 1) + 1
-            } else {
-                0..0
-            }
+            if start < end { axis.tile_of(start as usize)..axis.tile_of(end as usize - 1) + 1 } else { 0..0 }
         };
         let across = tiles(self.across, rect.left, rect.right);
         tiles(self.down, rect.top, rect.bottom)

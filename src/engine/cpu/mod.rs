@@ -20,9 +20,7 @@ use self::{
     layout::{HALO, Layout, TILE_ROWS, TileColumn},
     store::Store,
 };
-use super::{
-    Engine, EngineError, EngineKind, Pending, Result, View, on_grid, polynomial::Polynomial,
-};
+use super::{Engine, EngineError, EngineKind, Pending, Result, View, on_grid, polynomial::Polynomial};
 use crate::{
     memory,
     model::{Measurement, Rect, Rule, Soup, Tile, Torus, Viewport},
@@ -59,8 +57,8 @@ impl CpuEngine {
             skips: true,
             layout,
             columns: (0..layout.across.tiles).map(|index| layout.tile_column(index)).collect(),
-            current: Store::new(layout),
-            other: Store::new(layout),
+            current: store(torus, layout)?,
+            other: store(torus, layout)?,
             activity: Activity::new(layout),
             measurements: vec![None; layout.tiles()],
         })
@@ -81,8 +79,7 @@ impl CpuEngine {
     fn pass(&mut self, generations: usize) {
         let Self { rule, level, layout, .. } = *self;
         let awake = self.activity.start_pass(rule, generations);
-        let pass =
-            Pass { layout, columns: &self.columns, before: self.current.words(), generations };
+        let pass = Pass { layout, columns: &self.columns, before: self.current.words(), generations };
         let outcomes: Vec<_> = self
             .other
             .tiles_mut(awake.ones())
@@ -125,19 +122,14 @@ impl CpuEngine {
     }
 
     /// Replaces the cells of `rect` tile by tile, with what `import` makes of each tile's part.
-    fn edit(
-        &mut self,
-        rect: Rect,
-        import: impl Fn(&mut [u16], Rect, Rect) -> Outcome + Sync,
-    ) -> Result<()> {
+    fn edit(&mut self, rect: Rect, import: impl Fn(&mut [u16], Rect, Rect) -> Outcome + Sync) -> Result<()> {
         let (layout, corner) = (self.layout, self.torus.rect().corner());
         let tiles = self.current.tiles_mut(layout.tiles_in(on_grid(self.torus, rect)?));
         let edit_tile = |(tile, planes)| {
             let whole = layout.rect(tile).moved(corner.x, corner.y);
             Some((tile, import(planes, whole, whole.intersection(rect)?)))
         };
-        let outcomes =
-            tiles.into_par_iter().with_min_len(WORTH_SHARING).filter_map(edit_tile).collect();
+        let outcomes = tiles.into_par_iter().with_min_len(WORTH_SHARING).filter_map(edit_tile).collect();
         self.record(outcomes);
         Ok(())
     }
@@ -153,6 +145,10 @@ impl CpuEngine {
     }
 }
 
+fn store(torus: Torus, layout: Layout) -> Result<Store> {
+    Store::new(layout).map_err(|error| EngineError::Allocation { torus, error })
+}
+
 #[inline(always)]
 fn step_tile<S: Simd>(
     simd: S,
@@ -165,13 +161,7 @@ fn step_tile<S: Simd>(
     if rule == Rule::LIFE {
         block.step_tile::<S, S::u16s>(simd, &Life, pass, tile, after)
     } else {
-        block.step_tile(
-            simd,
-            &AnyRule::new(Polynomial::of(rule), S::u16s::splat(simd, 0)),
-            pass,
-            tile,
-            after,
-        )
+        block.step_tile::<S, S::u16s>(simd, &AnyRule::new(Polynomial::of(rule)), pass, tile, after)
     }
 }
 
@@ -192,11 +182,7 @@ impl Engine for CpuEngine {
         }
         let bits = dispatch!(self.level, simd => vector_bits(simd));
         let threads = rayon::current_num_threads();
-        format!(
-            "{}, {threads} thread{}, {bits}-bit vectors",
-            processor_name(),
-            if threads == 1 { "" } else { "s" }
-        )
+        format!("{}, {threads} thread{}, {bits}-bit vectors", processor_name(), if threads == 1 { "" } else { "s" })
     }
 
     fn torus(&self) -> Torus {
@@ -208,8 +194,8 @@ impl Engine for CpuEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.current = Store::new(self.layout);
-        self.other = Store::new(self.layout);
+        self.current = store(self.torus, self.layout)?;
+        self.other = store(self.torus, self.layout)?;
         self.activity = Activity::new(self.layout);
         self.measurements.fill(None);
         Ok(())
@@ -217,15 +203,15 @@ impl Engine for CpuEngine {
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
         let level = self.level;
-        self.edit(soup.rect, |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, &soup.tile(part))))
+        self.edit(
+            soup.rect,
+            |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, &soup.tile(part))),
+        )
     }
 
     fn write(&mut self, tile: &Tile) -> Result<()> {
         let level = self.level;
-        self.edit(
-            tile.rect(),
-            |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, tile)),
-        )
+        self.edit(tile.rect(), |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, tile)))
     }
 
     fn read(&mut self, rect: Rect) -> Result<Tile> {
@@ -238,22 +224,16 @@ impl Engine for CpuEngine {
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
         // From inside the pool, a pass starts without waking a thread.
         let many_passes = generations > HALO as u128 && self.layout.tiles() >= WORTH_SHARING;
-        Ok(if many_passes {
-            rayon::scope(|_| self.run(generations, budget))
-        } else {
-            self.run(generations, budget)
-        })
+        Ok(if many_passes { rayon::scope(|_| self.run(generations, budget)) } else { self.run(generations, budget) })
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {
         let Self { level, layout, ref current, .. } = *self;
         let corner = self.torus.rect().corner();
         let occupied = || self.activity.occupied().ones();
-        let unknown: Vec<_> =
-            occupied().filter(|&tile| self.measurements[tile].is_none()).collect();
+        let unknown: Vec<_> = occupied().filter(|&tile| self.measurements[tile].is_none()).collect();
         let measure = |&tile: &usize| dispatch!(level, _ => planes::measure(current.tile(tile), layout.rect(tile).moved(corner.x, corner.y)));
-        let measured: Vec<_> =
-            unknown.par_iter().with_min_len(16 * WORTH_SHARING).map(measure).collect();
+        let measured: Vec<_> = unknown.par_iter().with_min_len(16 * WORTH_SHARING).map(measure).collect();
         for (tile, measurement) in unknown.into_iter().zip(measured) {
             self.measurements[tile] = Some(measurement);
         }
@@ -264,16 +244,14 @@ impl Engine for CpuEngine {
         let mut populations = vec![0; viewport.area()];
         let (width, rows) = (viewport.blocks.width(), (TILE_ROWS as u64 >> viewport.scale).max(1));
         let bands: Vec<_> = viewport.blocks.pieces(width, rows).collect();
-        populations.par_chunks_mut((width * rows) as usize).zip(bands).for_each(
-            |(populations, blocks)| {
-                let band = Viewport { blocks, ..viewport };
-                for part in band.parts(self.torus) {
-                    for tile in self.export(part.cells) {
-                        dispatch!(self.level, _ => band.tally(part, &tile, populations));
-                    }
+        populations.par_chunks_mut((width * rows) as usize).zip(bands).for_each(|(populations, blocks)| {
+            let band = Viewport { blocks, ..viewport };
+            for part in band.parts(self.torus) {
+                for tile in self.export(part.cells) {
+                    dispatch!(self.level, _ => band.tally(part, &tile, populations));
                 }
-            },
-        );
+            }
+        });
         Ok(View::Host(populations))
     }
 }

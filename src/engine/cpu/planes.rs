@@ -82,10 +82,7 @@ pub(super) fn import(planes: &mut [u16], rect: Rect, part: Rect, source: &Tile) 
         }
         transpose(&mut rows);
         for ((plane, new), replaced) in planes.chunks_exact_mut(stride).zip(&rows).zip(replaced) {
-            for (word, new) in plane[(band.top - rect.top) as usize..][..band.height() as usize]
-                .iter_mut()
-                .zip(new)
-            {
+            for (word, new) in plane[(band.top - rect.top) as usize..][..band.height() as usize].iter_mut().zip(new) {
                 let change = (*word ^ new) & replaced;
                 *word ^= change;
                 changes |= change;
@@ -98,8 +95,7 @@ pub(super) fn import(planes: &mut [u16], rect: Rect, part: Rect, source: &Tile) 
 
 #[inline(always)]
 pub(super) fn measure(planes: &[u16], rect: Rect) -> Measurement {
-    let population: u32 =
-        bytemuck::cast_slice::<_, u64>(planes).iter().map(|word| word.count_ones()).sum();
+    let population: u32 = bytemuck::cast_slice::<_, u64>(planes).iter().map(|word| word.count_ones()).sum();
     let (mut left, mut right) = (usize::MAX, 0);
     let mut rows = [0; TILE_ROWS];
     for (index, plane) in planes.chunks_exact(planes.len() / PLANES).enumerate() {

@@ -1,26 +1,30 @@
 //! The memory that holds one generation.
 
+use std::io;
+
+use memmap2::MmapMut;
+
 use super::layout::{Layout, WIDEST};
 
 /// Every tile's planes. The system provides its pages only when they are first written, so empty
 /// space costs nothing.
 pub(super) struct Store {
-    words: Vec<u16>,
-    /// Where the first cache line starts.
-    start: usize,
+    bytes: MmapMut,
     tile_words: usize,
 }
 
 impl Store {
-    pub fn new(layout: Layout) -> Self {
-        // With room to align the start, and for a vector that starts in the last row.
-        let words = vec![0; layout.tiles() * layout.tile_words() + 2 * WIDEST];
-        let start = words.as_ptr().align_offset(2 * WIDEST);
-        Self { words, start, tile_words: layout.tile_words() }
+    pub fn new(layout: Layout) -> io::Result<Self> {
+        // With room for a vector that starts in the last row.
+        let bytes = MmapMut::map_anon(2 * (layout.tiles() * layout.tile_words() + WIDEST))?;
+        // Only a hint, which saves most of the page faults where it is taken.
+        #[cfg(target_os = "linux")]
+        let _ = bytes.advise(memmap2::Advice::HugePage);
+        Ok(Self { bytes, tile_words: layout.tile_words() })
     }
 
     pub fn words(&self) -> &[u16] {
-        &self.words[self.start..]
+        bytemuck::cast_slice(&self.bytes)
     }
 
     pub fn tile(&self, tile: usize) -> &[u16] {
@@ -29,7 +33,7 @@ impl Store {
 
     /// Lends out several tiles at once. Their numbers must ascend.
     pub fn tiles_mut(&mut self, tiles: impl Iterator<Item = usize>) -> Vec<(usize, &mut [u16])> {
-        let mut all = self.words[self.start..].chunks_exact_mut(self.tile_words);
+        let mut all = bytemuck::cast_slice_mut(&mut self.bytes).chunks_exact_mut(self.tile_words);
         let mut next = 0;
         let lend = |tile: usize| {
             let skipped = tile - std::mem::replace(&mut next, tile + 1);

@@ -26,10 +26,8 @@ impl Job {
         buffer: &wgpu::Buffer,
     ) -> Self {
         let parameters = gpu.uniform(parameters);
-        let bindings = gpu.bind(
-            &gpu.programs().chore_layout,
-            [parameters.as_entire_binding(), buffer.as_entire_binding()],
-        );
+        let bindings =
+            gpu.bind(&gpu.programs().chore_layout, [parameters.as_entire_binding(), buffer.as_entire_binding()]);
         Self { chore, slab, invocations, bindings }
     }
 
@@ -69,15 +67,9 @@ impl Commands {
         }
     }
 
-    pub fn dispatch(
-        &mut self,
-        program: Program,
-        bindings: &[&wgpu::BindGroup],
-        groups: Groups<'_>,
-    ) {
-        let pass = self.pass.get_or_insert_with(|| {
-            self.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
-        });
+    pub fn dispatch(&mut self, program: Program, bindings: &[&wgpu::BindGroup], groups: Groups<'_>) {
+        let pass =
+            self.pass.get_or_insert_with(|| self.encoder.begin_compute_pass(&Default::default()).forget_lifetime());
         pass.set_pipeline(&self.gpu.programs().pipeline(self.gpu.device(), program));
         for (index, &group) in (0..).zip(bindings) {
             pass.set_bind_group(index, group, &[]);

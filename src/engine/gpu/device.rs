@@ -41,8 +41,7 @@ impl Gpu {
         limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
     ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
@@ -65,8 +64,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&descriptor)).map_err(failure)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failure)?;
 
         let fault = Arc::new(OnceLock::new());
         let (errors, losses) = (Arc::clone(&fault), Arc::clone(&fault));
@@ -139,9 +137,7 @@ impl Gpu {
         self.buffer(
             label,
             size,
-            wgpu::BufferUsages::STORAGE
-                | wgpu::BufferUsages::COPY_SRC
-                | wgpu::BufferUsages::COPY_DST,
+            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC | wgpu::BufferUsages::COPY_DST,
         )
     }
 
@@ -160,15 +156,9 @@ impl Gpu {
         layout: &wgpu::BindGroupLayout,
         resources: [wgpu::BindingResource<'_>; N],
     ) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-            .collect();
-        self.device().create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        self.device().create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 }
 

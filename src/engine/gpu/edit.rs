@@ -24,12 +24,7 @@ pub(super) struct Area {
 
 impl From<Rect> for Area {
     fn from(rect: Rect) -> Self {
-        Self {
-            left: rect.left as u32,
-            top: rect.top as u32,
-            right: rect.right as u32,
-            bottom: rect.bottom as u32,
-        }
+        Self { left: rect.left as u32, top: rect.top as u32, right: rect.right as u32, bottom: rect.bottom as u32 }
     }
 }
 
@@ -58,11 +53,7 @@ pub(super) struct Editor {
 /// The rectangle widened to whole texels.
 fn in_whole_texels(rect: Rect) -> Rect {
     let cells = i64::from(TEXEL_CELLS);
-    Rect {
-        left: rect.left / cells * cells,
-        right: (rect.right + cells - 1) / cells * cells,
-        ..rect
-    }
+    Rect { left: rect.left / cells * cells, right: (rect.right + cells - 1) / cells * cells, ..rect }
 }
 
 fn texels(rect: Rect) -> u64 {
@@ -72,8 +63,7 @@ fn texels(rect: Rect) -> u64 {
 impl Editor {
     pub fn new(gpu: &Gpu, layout: &Layout) -> Self {
         let whole = TEXEL_BYTES * u64::from(layout.columns) * u64::from(layout.torus.height());
-        let bytes =
-            whole.min(MOST_STAGED_BYTES).min(gpu.device().limits().max_storage_buffer_binding_size);
+        let bytes = whole.min(MOST_STAGED_BYTES).min(gpu.device().limits().max_storage_buffer_binding_size);
         Self { gpu: gpu.clone(), staging: gpu.storage("staging", bytes), last_upload: None }
     }
 
@@ -82,27 +72,15 @@ impl Editor {
         let room = self.staging.size() / TEXEL_BYTES;
         let whole = in_whole_texels(area);
         let columns = (whole.width() / u64::from(TEXEL_CELLS)).min(room);
-        whole
-            .pieces(columns * u64::from(TEXEL_CELLS), room / columns)
-            .filter_map(move |chunk| chunk.intersection(area))
+        whole.pieces(columns * u64::from(TEXEL_CELLS), room / columns).filter_map(move |chunk| chunk.intersection(area))
     }
 
     fn chunked_shares(&self, layout: &Layout, rect: Rect) -> Vec<Share> {
-        layout
-            .shares(rect)
-            .flat_map(|share| self.chunks(share.area).map(move |area| Share { area, ..share }))
-            .collect()
+        layout.shares(rect).flat_map(|share| self.chunks(share.area).map(move |area| Share { area, ..share })).collect()
     }
 
     fn job(&self, chore: Chore, slab: usize, area: Rect, edit: Edit) -> Job {
-        Job::new(
-            &self.gpu,
-            chore,
-            slab,
-            texels(area) as u32,
-            &Edit { area: area.into(), ..edit },
-            &self.staging,
-        )
+        Job::new(&self.gpu, chore, slab, texels(area) as u32, &Edit { area: area.into(), ..edit }, &self.staging)
     }
 
     /// A job that stages a change, and the one that commits it.
@@ -120,10 +98,7 @@ impl Editor {
 
     pub fn clear(&self, slabs: &mut Slabs) -> Result<()> {
         let mut commands = Commands::new(&self.gpu);
-        slabs.clear(
-            &mut commands,
-            &self.job(Chore::Clear, 0, Rect::new(0, 0, 0, 0), Edit::default()),
-        );
+        slabs.clear(&mut commands, &self.job(Chore::Clear, 0, Rect::new(0, 0, 0, 0), Edit::default()));
         commands.submit().map(drop)
     }
 
@@ -149,16 +124,12 @@ impl Editor {
         for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
             let chunk = tile.cropped(in_whole_texels(area).moved(to_tile.x, to_tile.y + to_torus));
             self.gpu.queue().write_buffer(&self.staging, 0, bytemuck::cast_slice(chunk.words()));
-            let upload =
-                self.submit(slabs, &self.change(Chore::Insert, slab, area, Edit::default()))?;
+            let upload = self.submit(slabs, &self.change(Chore::Insert, slab, area, Edit::default()))?;
             // A large pattern must not pile up in the driver's memory as well.
             if texels(area) * TEXEL_BYTES >= MOST_STAGED_BYTES / 256
                 && let Some(previous) = self.last_upload.replace(upload)
             {
-                self.gpu.poll(wgpu::PollType::Wait {
-                    submission_index: Some(previous),
-                    timeout: None,
-                })?;
+                self.gpu.poll(wgpu::PollType::Wait { submission_index: Some(previous), timeout: None })?;
             }
         }
         Ok(())
@@ -187,10 +158,9 @@ impl Editor {
         let own_bottom = |slab: usize| i64::from(layout.slabs[slab].grid.rows) - halo;
         let mut jobs = Vec::new();
         if ring > width {
-            for Share { slab, area, .. } in self.chunked_shares(
-                layout,
-                Rect { left: width, top: 0, right: ring, bottom: layout.torus.height().into() },
-            ) {
+            for Share { slab, area, .. } in self
+                .chunked_shares(layout, Rect { left: width, top: 0, right: ring, bottom: layout.torus.height().into() })
+            {
                 jobs.extend(self.change(Chore::Stitch, slab, area, Edit::default()));
             }
         }
@@ -201,18 +171,8 @@ impl Editor {
                 let down = ((upper, own_bottom(upper) - halo), (lower, 0));
                 let up = ((lower, halo), (upper, own_bottom(upper)));
                 for ((source, source_top), (target, target_top)) in [down, up] {
-                    jobs.push(self.job(
-                        Chore::Extract,
-                        source,
-                        rows.moved(0, source_top),
-                        Edit::default(),
-                    ));
-                    jobs.extend(self.change(
-                        Chore::Insert,
-                        target,
-                        rows.moved(0, target_top),
-                        Edit::default(),
-                    ));
+                    jobs.push(self.job(Chore::Extract, source, rows.moved(0, source_top), Edit::default()));
+                    jobs.extend(self.change(Chore::Insert, target, rows.moved(0, target_top), Edit::default()));
                 }
             }
         }

@@ -78,8 +78,7 @@ impl Layout {
         }
 
         let count = torus.height().div_ceil(most_rows - 2 * halo);
-        let boundary =
-            |index: u32| (u64::from(index) * u64::from(torus.height()) / u64::from(count)) as u32;
+        let boundary = |index: u32| (u64::from(index) * u64::from(torus.height()) / u64::from(count)) as u32;
         let slabs = (0..count).map(|index| {
             let own_rows = boundary(index)..boundary(index + 1);
             let rows = own_rows.len() as u32 + 2 * halo;
@@ -103,8 +102,7 @@ impl Layout {
     /// The device memory that the slabs take.
     pub fn bytes(&self) -> u64 {
         let bytes = |slab: &SlabLayout| {
-            2 * (texels(slab.texture) * TEXEL_BYTES + slab.grid.flag_bytes())
-                + slab.grid.work_list_bytes()
+            2 * (texels(slab.texture) * TEXEL_BYTES + slab.grid.flag_bytes()) + slab.grid.work_list_bytes()
         };
         self.slabs.iter().map(bytes).sum()
     }
@@ -112,11 +110,7 @@ impl Layout {
     /// Divides a rectangle, counted from the torus's top-left cell, among the slabs.
     pub fn shares(&self, rect: Rect) -> impl Iterator<Item = Share> {
         self.slabs.iter().enumerate().filter_map(move |(slab, SlabLayout { own_rows, .. })| {
-            let owned = rect.intersection(Rect {
-                top: own_rows.start.into(),
-                bottom: own_rows.end.into(),
-                ..rect
-            })?;
+            let owned = rect.intersection(Rect { top: own_rows.start.into(), bottom: own_rows.end.into(), ..rect })?;
             let to_torus = i64::from(own_rows.start) - i64::from(self.halo);
             Some(Share { slab, area: owned.moved(0, -to_torus), to_torus })
         })
@@ -201,10 +195,7 @@ impl Pager {
         let lines = u64::from(self.most_layers) << (self.most_rows_log2 + self.most_across_log2);
         // A texture is one allocation, as a buffer is. A work list takes up to a 20th as much, and
         // shaders count texels in 31 bits.
-        let bytes = limits
-            .max_buffer_size
-            .min(20 * limits.max_storage_buffer_binding_size)
-            .min(TEXEL_BYTES << 31);
+        let bytes = limits.max_buffer_size.min(20 * limits.max_storage_buffer_binding_size).min(TEXEL_BYTES << 31);
         let lines_in_bytes = bytes / 16 * 15 / TEXEL_BYTES / u64::from(self.panel_columns);
         (lines.min(lines_in_bytes) / u64::from(self.panels)) as u32
     }
@@ -221,9 +212,7 @@ impl Pager {
         };
         let needed = u64::from(lines) * u64::from(self.panel_columns);
         (0..=self.most_across_log2)
-            .flat_map(|across| {
-                (0..=self.most_rows_log2).rev().map(move |rows| paging(rows, across))
-            })
+            .flat_map(|across| (0..=self.most_rows_log2).rev().map(move |rows| paging(rows, across)))
             .filter(|paging| paging.texture.depth_or_array_layers <= self.most_layers)
             .min_by_key(|Paging { texture, .. }| {
                 // Drivers pad rows, which matters once there are many of them.
@@ -250,13 +239,7 @@ mod tests {
 
     #[test]
     fn large_tori_take_little_over_two_bits_a_cell() {
-        let sizes = [
-            (16384, 16384),
-            (65537, 32769),
-            (524_288, 524_288),
-            (16_000_000, 100),
-            (128, 16_000_000),
-        ];
+        let sizes = [(16384, 16384), (65537, 32769), (524_288, 524_288), (16_000_000, 100), (128, 16_000_000)];
         for limits in [h100(), wgpu::Limits::default()] {
             for (width, height) in sizes {
                 let torus = Torus::new(width, height).unwrap();
@@ -275,8 +258,7 @@ mod tests {
 
     #[test]
     fn a_round_torus_needs_no_copies_and_no_folding() {
-        let layout =
-            Layout::new(Torus::new(65536, 65536).unwrap(), &h100(), &Tuning::default()).unwrap();
+        let layout = Layout::new(Torus::new(65536, 65536).unwrap(), &h100(), &Tuning::default()).unwrap();
         assert_eq!(layout.copies_last, None);
         let [SlabLayout { grid, texture, .. }] = &layout.slabs[..] else { panic!("{layout:?}") };
         assert_eq!((texture.width, texture.height, texture.depth_or_array_layers), (512, 32768, 2));

@@ -61,11 +61,7 @@ impl GpuEngine {
         tuning.validate()?;
         let layout = Layout::new(torus, &gpu.device().limits(), &tuning)?;
         let needed = layout.bytes();
-        log::info!(
-            "{torus} torus: {} in {} slab(s)",
-            bytesize::ByteSize(needed),
-            layout.slabs.len()
-        );
+        log::info!("{torus} torus: {} in {} slab(s)", bytesize::ByteSize(needed), layout.slabs.len());
         let too_large = || EngineError::DeviceMemory { torus, needed, adapter: gpu.name() };
         if gpu.shares_host_memory() {
             memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
@@ -121,9 +117,7 @@ impl GpuEngine {
             done += u128::from(length);
             passes += 1;
         }
-        let total = |bytes: &[u8]| {
-            bytemuck::cast_slice::<_, u32>(bytes).iter().copied().map(u64::from).sum()
-        };
+        let total = |bytes: &[u8]| bytemuck::cast_slice::<_, u32>(bytes).iter().copied().map(u64::from).sum();
         let slots = commands.fetch(&self.slabs.work_list_lengths(), total)?;
         self.pacing.launch(Flight { passes, tracked, slots, submitted: Instant::now() });
         Ok(done)
@@ -177,10 +171,7 @@ impl Engine for GpuEngine {
 
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
         self.pacing.land(&mut self.schedule, false)?;
-        let repeats = self
-            .schedule
-            .period()
-            .map_or(0, |period| generations - generations % u128::from(period));
+        let repeats = self.schedule.period().map_or(0, |period| generations - generations % u128::from(period));
         if repeats == generations || self.pacing.is_full() {
             return Ok(repeats);
         }

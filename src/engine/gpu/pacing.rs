@@ -57,8 +57,7 @@ impl Pacing {
     /// Takes in the flights that have landed, after waiting for the oldest if `wait` is set.
     pub fn land(&mut self, schedule: &mut Schedule, mut wait: bool) -> Result<()> {
         let Some(oldest) = self.flights.front() else { return Ok(()) };
-        let start =
-            self.last_landing.map_or(oldest.submitted, |landing| landing.max(oldest.submitted));
+        let start = self.last_landing.map_or(oldest.submitted, |landing| landing.max(oldest.submitted));
         let mut passes = 0;
         while let Some(oldest) = self.flights.front_mut() {
             if !std::mem::take(&mut wait) && oldest.slots.poll()?.is_none() {

@@ -95,11 +95,7 @@ impl Program {
                 )
             }
         };
-        format!(
-            "const GROUP_SIZE = {GROUP_SIZE}u; {particular}\n{}{}",
-            shader!("cells"),
-            self.entry_point().0
-        )
+        format!("const GROUP_SIZE = {GROUP_SIZE}u; {particular}\n{}{}", shader!("cells"), self.entry_point().0)
     }
 }
 
@@ -114,11 +110,7 @@ pub(super) struct Programs {
 
 impl Programs {
     pub fn new(device: &wgpu::Device) -> Self {
-        let buffer = |ty| wgpu::BindingType::Buffer {
-            ty,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
+        let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let uniform = buffer(wgpu::BufferBindingType::Uniform);
         let storage = buffer(wgpu::BufferBindingType::Storage { read_only: false });
         let view_dimension = wgpu::TextureViewDimension::D2Array;
@@ -140,10 +132,7 @@ impl Programs {
                 count: None,
             };
             let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: None,
-                entries: &entries,
-            })
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         };
         Self {
             slab_layout: layout(&[uniform, before, after, storage, storage, storage]),
@@ -171,8 +160,7 @@ impl Programs {
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(name),
             layout: Some(&layout),
-            module: &device
-                .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source }),
+            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(name), source }),
             entry_point: Some(name),
             // The step writes its workgroup memory before it reads it.
             compilation_options: wgpu::PipelineCompilationOptions {

@@ -22,17 +22,10 @@ pub(super) fn submit_and_fetch<T>(
     decode: impl Fn(&[u8]) -> T + 'static,
 ) -> Pending<T> {
     let size = sources.iter().map(wgpu::BufferSlice::size).sum();
-    let buffer =
-        gpu.buffer("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+    let buffer = gpu.buffer("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
     let mut offset = 0;
     for source in sources {
-        encoder.copy_buffer_to_buffer(
-            source.buffer(),
-            source.offset(),
-            &buffer,
-            offset,
-            source.size(),
-        );
+        encoder.copy_buffer_to_buffer(source.buffer(), source.offset(), &buffer, offset, source.size());
         offset += source.size();
     }
     let submission = gpu.queue().submit([encoder.finish()]);
@@ -61,10 +54,7 @@ impl<T, F: Fn(&[u8]) -> T> Source<T> for Readback<F> {
 
     fn wait(&mut self) -> Result<T> {
         if let Some(mapping) = self.mapping.take() {
-            self.gpu.poll(wgpu::PollType::Wait {
-                submission_index: Some(self.submission.clone()),
-                timeout: None,
-            })?;
+            self.gpu.poll(wgpu::PollType::Wait { submission_index: Some(self.submission.clone()), timeout: None })?;
             mapping.recv().map_err(failure)?.map_err(failure)?;
         }
         self.value()

@@ -54,11 +54,8 @@ pub(super) struct Schedule {
 impl Schedule {
     pub fn new(layout: &Layout, tuning: &Tuning) -> Self {
         let streamed = |rows: u32| u64::from(rows + 2 * tuning.pass_generations);
-        let dense: u64 = layout
-            .slabs
-            .iter()
-            .map(|slab| u64::from(slab.grid.dense_slots()) * streamed(slab.grid.strip_rows))
-            .sum();
+        let dense: u64 =
+            layout.slabs.iter().map(|slab| u64::from(slab.grid.dense_slots()) * streamed(slab.grid.strip_rows)).sum();
         let tracked_whole: u64 = layout.slabs.iter().map(|slab| u64::from(slab.grid.tiles())).sum();
         let break_even = (dense / streamed(tuning.tile_rows)).min(tracked_whole) * 3 / 4;
         Self { skipping: tuning.skipping, mode: Mode::Sparse, break_even, last: None, period: None }
@@ -129,10 +126,7 @@ mod tests {
 
     fn soup() -> Schedule {
         let tuning = Tuning::default();
-        let mut schedule = Schedule::new(
-            &Layout::new(Torus::DEFAULT, &Default::default(), &tuning).unwrap(),
-            &tuning,
-        );
+        let mut schedule = Schedule::new(&Layout::new(Torus::DEFAULT, &Default::default(), &tuning).unwrap(), &tuning);
         schedule.expect_soup();
         schedule
     }

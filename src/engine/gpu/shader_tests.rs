@@ -12,12 +12,10 @@ use crate::model::Rule;
 
 /// Parses a shader, and validates it with no optional capability.
 pub(crate) fn validated(source: &str) -> naga::Module {
-    let module = naga::front::wgsl::parse_str(source)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let mut validator = naga::valid::Validator::new(
-        naga::valid::ValidationFlags::all(),
-        naga::valid::Capabilities::empty(),
-    );
+    let module =
+        naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
     validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     module
 }
@@ -41,15 +39,8 @@ fn every_step_variant_is_valid() {
         for (tracked, folded) in [(false, false), (false, true), (true, false), (true, true)] {
             for rule in [Rule::LIFE, Rule::from_masks(0b1_0100_1001, 0b1_1000_1101)] {
                 validated(
-                    &Program::Step(StepVariant {
-                        generations,
-                        lanes: 32,
-                        tracked,
-                        folded,
-                        rule,
-                        life_circuit: None,
-                    })
-                    .source(),
+                    &Program::Step(StepVariant { generations, lanes: 32, tracked, folded, rule, life_circuit: None })
+                        .source(),
                 );
             }
         }
@@ -62,16 +53,7 @@ fn parameters_are_laid_out_as_the_shaders_expect() {
     let edit = module(Chore::Sow);
     assert_same_layout!(
         edit,
-        Grid {
-            width,
-            columns,
-            rows,
-            panel_columns,
-            page_rows_log2,
-            pages_across_log2,
-            strip_rows,
-            tile_rows
-        }
+        Grid { width, columns, rows, panel_columns, page_rows_log2, pages_across_log2, strip_rows, tile_rows }
     );
     assert_same_layout!(edit, Area { left, top, right, bottom });
     assert_same_layout!(edit, Edit { area, origin, seed, threshold, all_alive });
@@ -80,15 +62,6 @@ fn parameters_are_laid_out_as_the_shaders_expect() {
     assert_same_layout!(module(Chore::Count), Totals { population_low, population_high, bounds });
     assert_same_layout!(
         module(Chore::Tally),
-        View {
-            area,
-            first_block,
-            first_row,
-            scale,
-            blocks_across,
-            piece_width,
-            piece_height,
-            pieces_across
-        }
+        View { area, first_block, first_row, scale, blocks_across, piece_width, piece_height, pieces_across }
     );
 }

@@ -38,12 +38,7 @@ pub(super) struct Slabs {
 }
 
 impl Slab {
-    fn new(
-        gpu: &Gpu,
-        index: usize,
-        &SlabLayout { grid, texture, .. }: &SlabLayout,
-        tuning: &Tuning,
-    ) -> Self {
+    fn new(gpu: &Gpu, index: usize, &SlabLayout { grid, texture, .. }: &SlabLayout, tuning: &Tuning) -> Self {
         let textures = [(); 2].map(|()| {
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("cells"),
@@ -76,28 +71,17 @@ impl Slab {
                 ],
             )
         });
-        let dispatch_size = gpu.buffer(
-            "dispatch size",
-            12,
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT,
-        );
-        let launch = Launch {
-            most_groups: gpu.device().limits().max_compute_workgroups_per_dimension,
-            lanes: tuning.lanes,
-        };
-        let plan =
-            Job::new(gpu, Chore::PlanChanged, index, grid.flag_words(), &launch, &dispatch_size);
+        let dispatch_size = gpu.buffer("dispatch size", 12, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT);
+        let launch =
+            Launch { most_groups: gpu.device().limits().max_compute_workgroups_per_dimension, lanes: tuning.lanes };
+        let plan = Job::new(gpu, Chore::PlanChanged, index, grid.flag_words(), &launch, &dispatch_size);
         Self { grid, bindings, flags, work_list, dispatch_size, plan }
     }
 }
 
 impl Slabs {
     pub fn new(gpu: &Gpu, layout: &Layout, tuning: &Tuning) -> Self {
-        let slabs = layout
-            .slabs
-            .iter()
-            .enumerate()
-            .map(|(index, slab)| Slab::new(gpu, index, slab, tuning));
+        let slabs = layout.slabs.iter().enumerate().map(|(index, slab)| Slab::new(gpu, index, slab, tuning));
         Self { slabs: slabs.collect(), current: 0, flags_are_stale: false }
     }
 
@@ -134,11 +118,7 @@ impl Slabs {
             let groups = match pass.wake {
                 None => Groups::Known(slab.grid.dense_slots().div_ceil(tuning.lanes - 2)),
                 Some(wake) => {
-                    let plan = if wake == Wake::Occupied {
-                        Chore::PlanOccupied
-                    } else {
-                        Chore::PlanChanged
-                    };
+                    let plan = if wake == Wake::Occupied { Chore::PlanOccupied } else { Chore::PlanChanged };
                     self.run(commands, &slab.plan.then(plan));
                     self.run(commands, &slab.plan.then(Chore::SizeDispatch).with_invocations(1));
                     Groups::Planned(&slab.dispatch_size)

@@ -59,17 +59,11 @@ impl DeviceView {
     }
 
     pub(crate) fn fetch(&self) -> Result<Vec<u32>> {
-        Commands::new(&self.gpu)
-            .fetch(&[self.buffer.slice(..)], |bytes| bytemuck::cast_slice(bytes).to_vec())?
-            .wait()
+        Commands::new(&self.gpu).fetch(&[self.buffer.slice(..)], |bytes| bytemuck::cast_slice(bytes).to_vec())?.wait()
     }
 }
 
-pub(super) fn measure(
-    gpu: &Gpu,
-    layout: &Layout,
-    slabs: &mut Slabs,
-) -> Result<Pending<Measurement>> {
+pub(super) fn measure(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<Pending<Measurement>> {
     let whole = layout.torus.rect();
     let totals = gpu.storage("totals", size_of::<Totals>() as u64);
     let mut commands = Commands::new(gpu);
@@ -83,25 +77,12 @@ pub(super) fn measure(
         let Totals { population_low, population_high, bounds: [left, top, right, bottom] } =
             bytemuck::pod_read_unaligned(bytes);
         let population = u128::from(population_high) << 32 | u128::from(population_low);
-        let bounds = Rect {
-            left: (!left).into(),
-            top: (!top).into(),
-            right: right.into(),
-            bottom: bottom.into(),
-        };
-        Measurement {
-            population,
-            bounds: (population > 0).then(|| bounds.moved(whole.left, whole.top)),
-        }
+        let bounds = Rect { left: (!left).into(), top: (!top).into(), right: right.into(), bottom: bottom.into() };
+        Measurement { population, bounds: (population > 0).then(|| bounds.moved(whole.left, whole.top)) }
     })
 }
 
-pub(super) fn view(
-    gpu: &Gpu,
-    layout: &Layout,
-    slabs: &mut Slabs,
-    viewport: Viewport,
-) -> Result<DeviceView> {
+pub(super) fn view(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs, viewport: Viewport) -> Result<DeviceView> {
     let buffer = gpu.storage("view", 4 * viewport.area() as u64);
     let block = 1 << viewport.scale;
     let (piece_width, piece_height) = (TEXEL_CELLS.min(block), LOWEST_TILE.min(block));
@@ -119,18 +100,10 @@ pub(super) fn view(
                 piece_height,
                 pieces_across: (area.width() as u32).div_ceil(piece_width),
             };
-            let pieces_down =
-                (view.first_row % piece_height + area.height() as u32).div_ceil(piece_height);
+            let pieces_down = (view.first_row % piece_height + area.height() as u32).div_ceil(piece_height);
             slabs.run(
                 &mut commands,
-                &Job::new(
-                    gpu,
-                    Chore::Tally,
-                    slab,
-                    view.pieces_across * pieces_down,
-                    &view,
-                    &buffer,
-                ),
+                &Job::new(gpu, Chore::Tally, slab, view.pieces_across * pieces_down, &view, &buffer),
             );
         }
     }

@@ -54,27 +54,12 @@ impl Tuning {
     pub(super) fn validate(&self) -> Result<()> {
         let even_from = |least, rows: u32| rows.is_multiple_of(2) && (least..=4096).contains(&rows);
         let checks = [
-            (
-                (1..=MOST_GENERATIONS).contains(&self.pass_generations),
-                "a pass is 1 to 8 generations",
-            ),
-            (
-                [4, 8, 16, 32, 64, 128].contains(&self.lanes),
-                "lanes are a power of two from 4 to 128",
-            ),
-            (
-                self.strip_rows.is_none_or(|rows| even_from(2, rows)),
-                "a strip is an even number of rows from 2 to 4096",
-            ),
-            (
-                even_from(LOWEST_TILE, self.tile_rows),
-                "a tile is an even number of rows from 16 to 4096",
-            ),
+            ((1..=MOST_GENERATIONS).contains(&self.pass_generations), "a pass is 1 to 8 generations"),
+            ([4, 8, 16, 32, 64, 128].contains(&self.lanes), "lanes are a power of two from 4 to 128"),
+            (self.strip_rows.is_none_or(|rows| even_from(2, rows)), "a strip is an even number of rows from 2 to 4096"),
+            (even_from(LOWEST_TILE, self.tile_rows), "a tile is an even number of rows from 16 to 4096"),
         ];
-        checks
-            .into_iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, rule)| Err(EngineError::Tuning(rule)))
+        checks.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(EngineError::Tuning(rule)))
     }
 
     /// High strips waste less on warming up, and low ones give a small grid enough workgroups.

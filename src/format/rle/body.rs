@@ -13,8 +13,7 @@ pub(super) struct Body {
 }
 
 pub(super) fn read(mut input: impl BufRead, preamble: &Preamble) -> Result<Body, ReadError> {
-    let mut decoder =
-        Decoder { history: preamble.history, line: preamble.lines + 1, ..Decoder::default() };
+    let mut decoder = Decoder { history: preamble.history, line: preamble.lines + 1, ..Decoder::default() };
     while !decoder.ended {
         let bytes = input.fill_buf()?;
         let length = bytes.len();
@@ -22,10 +21,8 @@ pub(super) fn read(mut input: impl BufRead, preamble: &Preamble) -> Result<Body,
         outcome.map_err(|fault| ReadError::Line { line: decoder.line, fault })?;
         input.consume(length);
     }
-    let pattern = decoder
-        .builder
-        .finish()
-        .map_err(|error| ReadError::Line { line: decoder.line, fault: error.into() })?;
+    let pattern =
+        decoder.builder.finish().map_err(|error| ReadError::Line { line: decoder.line, fault: error.into() })?;
     Ok(Body { pattern, punctuated: decoder.punctuated })
 }
 
@@ -88,8 +85,7 @@ impl Decoder {
             table[b'o' as usize] = Meaning { is_alive: -1, ..table[b'b' as usize] };
             let mut digit = 0;
             while digit < 10 {
-                table[(b'0' + digit) as usize] =
-                    Meaning { digit, is_digit: -1, is_alive: 0, shortest: 0 };
+                table[(b'0' + digit) as usize] = Meaning { digit, is_digit: -1, is_alive: 0, shortest: 0 };
                 digit += 1;
             }
             table
@@ -160,11 +156,7 @@ impl Decoder {
             b'B' | b'O' if !self.history => (Alphabet::Capitals, byte == b'O'),
             _ => return Err(Fault::Character(byte)),
         };
-        if *self.alphabet.get_or_insert(alphabet) == alphabet {
-            Ok(alive)
-        } else {
-            Err(Fault::Character(byte))
-        }
+        if *self.alphabet.get_or_insert(alphabet) == alphabet { Ok(alive) } else { Err(Fault::Character(byte)) }
     }
 
     fn run(&mut self, alive: bool) -> Result<(), Fault> {

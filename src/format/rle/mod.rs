@@ -24,9 +24,7 @@ pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is not RLE at all.
-    #[error(
-        "this is not an RLE pattern, which has a line like \"x = 3, y = 3\" and then cells like \"bo$2bo$3o!\""
-    )]
+    #[error("this is not an RLE pattern, which has a line like \"x = 3, y = 3\" and then cells like \"bo$2bo$3o!\"")]
     NotRle,
     /// One line is wrong, or asks for what is not implemented.
     #[error("line {line}: {fault}")]
@@ -79,16 +77,9 @@ pub fn read(mut input: impl BufRead) -> Result<Document, ReadError> {
     let body = body::read(first_cells.as_slice().chain(input), &preamble);
     // Without a header, only RLE's own punctuation tells cells from words or from another format.
     let pattern = match body {
-        Ok(body)
-            if preamble.size.is_some()
-                || body.punctuated && body.pattern.measure().population > 0 =>
-        {
-            body.pattern
-        }
+        Ok(body) if preamble.size.is_some() || body.punctuated && body.pattern.measure().population > 0 => body.pattern,
         Ok(_) => return Err(ReadError::NotRle),
-        Err(ReadError::Line { fault: Fault::Character(_) | Fault::DanglingCount, .. })
-            if preamble.size.is_none() =>
-        {
+        Err(ReadError::Line { fault: Fault::Character(_) | Fault::DanglingCount, .. }) if preamble.size.is_none() => {
             return Err(ReadError::NotRle);
         }
         Err(error) => return Err(error),
@@ -97,9 +88,7 @@ pub fn read(mut input: impl BufRead) -> Result<Document, ReadError> {
     let corner = preamble.corner.unwrap_or_else(|| {
         let extent = pattern.measure().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
         match preamble.size {
-            Some(size) if extent.union(size) == size => {
-                Rect::centred(size.width(), size.height()).corner()
-            }
+            Some(size) if extent.union(size) == size => Rect::centred(size.width(), size.height()).corner(),
             _ => Rect::centred(extent.width(), extent.height()).relative_to(extent).corner(),
         }
     });

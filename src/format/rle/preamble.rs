@@ -31,8 +31,7 @@ pub(super) fn read(input: &mut impl BufRead) -> Result<(Preamble, Vec<u8>), Read
         let line = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
         let outcome = if let Some(comment) = line.strip_prefix('#') {
             preamble.read_comment(comment)
-        } else if line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("x"))
-        {
+        } else if line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("x")) {
             preamble.read_header(line)
         } else if line.is_empty() && !input.fill_buf()?.is_empty() && bytes.len() < LONGEST_LINE {
             Ok(())
@@ -59,11 +58,7 @@ fn start_of_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
 
 /// Skips past the next LF, CRLF or lone CR.
 fn skip_line(input: &mut impl BufRead) -> io::Result<()> {
-    let end = input
-        .by_ref()
-        .bytes()
-        .find(|byte| matches!(byte, Ok(b'\r' | b'\n') | Err(_)))
-        .transpose()?;
+    let end = input.by_ref().bytes().find(|byte| matches!(byte, Ok(b'\r' | b'\n') | Err(_))).transpose()?;
     if end == Some(b'\r') && input.fill_buf()?.starts_with(b"\n") {
         input.consume(1);
     }
@@ -79,10 +74,7 @@ impl Preamble {
                     let bad = || Fault::Field(format!("{key}={value}"));
                     match key.as_str() {
                         "pos" => self.corner = Some(point(&value).ok_or_else(bad)??),
-                        "gen" => {
-                            self.header.generation =
-                                value.replace(',', "").parse().map_err(|_| bad())?
-                        }
+                        "gen" => self.header.generation = value.replace(',', "").parse().map_err(|_| bad())?,
                         _ => {}
                     }
                 }
@@ -101,13 +93,7 @@ impl Preamble {
         let mut size = Rect::new(0, 0, 0, 0);
         for (key, value) in fields(line) {
             let bad = || Fault::Field(format!("{key} = {value}"));
-            let length = || {
-                value
-                    .parse()
-                    .ok()
-                    .filter(|cells| (0..=MAX_COORDINATE).contains(cells))
-                    .ok_or_else(bad)
-            };
+            let length = || value.parse().ok().filter(|cells| (0..=MAX_COORDINATE).contains(cells)).ok_or_else(bad);
             match key.as_str() {
                 "x" => size.right = length()?,
                 "y" => size.bottom = length()?,
@@ -122,8 +108,7 @@ impl Preamble {
     }
 
     fn read_rule(&mut self, text: &str) -> Result<(), Fault> {
-        let (rule, grid) =
-            text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
+        let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
         self.history = rule.trim().eq_ignore_ascii_case("LifeHistory");
         self.header.rule = if self.history { Rule::LIFE } else { rule.parse()? };
         self.header.torus = grid.map(torus).transpose()?;

@@ -23,10 +23,7 @@ impl<W: Write> Writer<W> {
     /// Starts a file that holds the cells of `rect`.
     pub fn new(mut out: W, header: &Header, rect: Rect) -> io::Result<Self> {
         writeln!(out, "#CXRLE Pos={},{} Gen={}", rect.left, rect.top, header.generation)?;
-        let grid = header
-            .torus
-            .map(|torus| format!(":T{},{}", torus.width(), torus.height()))
-            .unwrap_or_default();
+        let grid = header.torus.map(|torus| format!(":T{},{}", torus.width(), torus.height())).unwrap_or_default();
         writeln!(out, "x = {}, y = {}, rule = {}{grid}", rect.width(), rect.height(), header.rule)?;
         Ok(Self { out, text: Vec::new(), y: rect.top })
     }
@@ -59,8 +56,7 @@ impl<W: Write> Writer<W> {
         let mut rest = &self.text[..];
         while rest.len() > LINE_LENGTH {
             // A count stays on the line of its letter.
-            let digits =
-                rest[..LINE_LENGTH].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+            let digits = rest[..LINE_LENGTH].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
             let (line, after) = rest.split_at(LINE_LENGTH - digits);
             lines.extend_from_slice(line);
             lines.push(b'\n');
@@ -95,10 +91,7 @@ fn push_run(text: &mut Vec<u8>, length: u64, letter: u8) {
     if length < 10 {
         // Whether a run needs its count is a coin toss in a soup, too dear to branch on.
         let single = length == 1;
-        text.extend_from_slice(&[
-            std::hint::select_unpredictable(single, letter, b'0' + length as u8),
-            letter,
-        ]);
+        text.extend_from_slice(&[std::hint::select_unpredictable(single, letter, b'0' + length as u8), letter]);
         text.truncate(text.len() - usize::from(single));
     } else {
         text.extend_from_slice(itoa::Buffer::new().format(length).as_bytes());
