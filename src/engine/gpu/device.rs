@@ -100,7 +100,7 @@ impl Gpu {
 
     /// Whether the adapter is only a program on the CPU.
     pub fn is_software(&self) -> bool {
-        self.adapter().get_info().device_type == wgpu::DeviceType::Cpu
+        self.device_type() == wgpu::DeviceType::Cpu
     }
 
     /// Fails if the device ever has.
@@ -108,8 +108,8 @@ impl Gpu {
         self.0.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
     }
 
-    pub(super) fn shares_host_memory(&self) -> bool {
-        self.adapter().get_info().device_type != wgpu::DeviceType::DiscreteGpu
+    pub(super) fn device_type(&self) -> wgpu::DeviceType {
+        self.adapter().get_info().device_type
     }
 
     pub(super) fn programs(&self) -> &Programs {

@@ -67,7 +67,7 @@ pub(super) struct Share {
 }
 
 impl Layout {
-    pub fn new(torus: Torus, limits: &wgpu::Limits, tuning: &Tuning) -> Result<Self> {
+    pub fn new(torus: Torus, limits: &wgpu::Limits, device: wgpu::DeviceType, tuning: &Tuning) -> Result<Self> {
         let (columns, margin) = ring(torus.width(), tuning.pass_generations);
         let pager = Pager::new(columns, limits);
         let most_rows = pager.most_rows(limits);
@@ -90,7 +90,7 @@ impl Layout {
                 panel_columns: pager.panel_columns,
                 page_rows_log2: paging.rows_log2,
                 pages_across_log2: paging.across_log2,
-                strip_rows: tuning.strip_rows(columns, rows),
+                strip_rows: tuning.strip_rows(columns, rows, device),
                 tile_rows: tuning.tile_rows,
             };
             SlabLayout { own_rows, grid, texture: paging.texture }
@@ -243,7 +243,7 @@ mod tests {
         for limits in [h100(), wgpu::Limits::default()] {
             for (width, height) in sizes {
                 let torus = Torus::new(width, height).unwrap();
-                let layout = Layout::new(torus, &limits, &Tuning::default()).unwrap();
+                let layout = Layout::new(torus, &limits, wgpu::DeviceType::DiscreteGpu, &Tuning::default()).unwrap();
                 let bits = 8.0 * layout.bytes() as f64 / torus.area() as f64;
                 assert!((2.0..2.15).contains(&bits), "{torus}: {bits}");
                 for SlabLayout { texture, grid, .. } in layout.slabs {
@@ -258,7 +258,9 @@ mod tests {
 
     #[test]
     fn a_round_torus_needs_no_copies_and_no_folding() {
-        let layout = Layout::new(Torus::new(65536, 65536).unwrap(), &h100(), &Tuning::default()).unwrap();
+        let layout =
+            Layout::new(Torus::new(65536, 65536).unwrap(), &h100(), wgpu::DeviceType::DiscreteGpu, &Tuning::default())
+                .unwrap();
         assert_eq!(layout.copies_last, None);
         let [SlabLayout { grid, texture, .. }] = &layout.slabs[..] else { panic!("{layout:?}") };
         assert_eq!((texture.width, texture.height, texture.depth_or_array_layers), (512, 32768, 2));

@@ -59,11 +59,12 @@ impl GpuEngine {
     /// An empty torus, stepped with other settings than the usual ones.
     pub fn tuned(gpu: &Gpu, torus: Torus, rule: Rule, tuning: Tuning) -> Result<Self> {
         tuning.validate()?;
-        let layout = Layout::new(torus, &gpu.device().limits(), &tuning)?;
+        let layout = Layout::new(torus, &gpu.device().limits(), gpu.device_type(), &tuning)?;
         let needed = layout.bytes();
         log::info!("{torus} torus: {} in {} slab(s)", bytesize::ByteSize(needed), layout.slabs.len());
         let too_large = || EngineError::DeviceMemory { torus, needed, adapter: gpu.name() };
-        if gpu.shares_host_memory() {
+        // Any other adapter takes the machine's memory, and running out of that is fatal.
+        if gpu.device_type() != wgpu::DeviceType::DiscreteGpu {
             memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
         }
 

@@ -126,7 +126,10 @@ mod tests {
 
     fn soup() -> Schedule {
         let tuning = Tuning::default();
-        let mut schedule = Schedule::new(&Layout::new(Torus::DEFAULT, &Default::default(), &tuning).unwrap(), &tuning);
+        let mut schedule = Schedule::new(
+            &Layout::new(Torus::DEFAULT, &Default::default(), wgpu::DeviceType::DiscreteGpu, &tuning).unwrap(),
+            &tuning,
+        );
         schedule.expect_soup();
         schedule
     }

@@ -63,12 +63,14 @@ impl Tuning {
     }
 
     /// High strips waste less on warming up, and low ones give a small grid enough workgroups.
-    pub(super) fn strip_rows(&self, columns: u32, rows: u32) -> u32 {
+    pub(super) fn strip_rows(&self, columns: u32, rows: u32, device: wgpu::DeviceType) -> u32 {
         // For as many cells as a square of 2^10 to 2^18. The even powers are the best on an H100.
         const BY_SIZE: [u32; 9] = [2, 8, 16, 24, 32, 96, 256, 512, 1024];
         self.strip_rows.unwrap_or_else(|| {
             let side_log2 = (128.0 * f64::from(columns) * f64::from(rows)).log2() / 2.0;
-            let wanted = BY_SIZE[(side_log2.round() as usize).clamp(10, 18) - 10];
+            // Anything less than a card of its own is filled by a far smaller grid.
+            let head_start = if device == wgpu::DeviceType::DiscreteGpu { 0 } else { 3 };
+            let wanted = BY_SIZE[(side_log2.round() as usize + head_start).clamp(10, 18) - 10];
             // Evened out, so that the last strip is not mostly idle.
             rows.div_ceil(rows.div_ceil(wanted)).next_multiple_of(2)
         })

@@ -1,0 +1,229 @@
+//! The `life` program, as a user runs it.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Output, Stdio},
+};
+
+use serde_json::{Value, json};
+
+fn life(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_life"));
+    command.current_dir(folder).args(arguments.split_whitespace()).stdin(Stdio::null());
+    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "RUST_LOG"] {
+        command.env_remove(variable);
+    }
+    command
+}
+
+fn anywhere(arguments: &str) -> Command {
+    life(Path::new(env!("CARGO_TARGET_TMPDIR")), arguments)
+}
+
+fn text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap()
+}
+
+#[track_caller]
+fn printed(mut command: Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{command:?}: {}", text(&stderr));
+    text(&stdout).into()
+}
+
+/// The JSON reports, without their times.
+#[track_caller]
+fn reports(mut command: Command) -> Vec<Value> {
+    command.arg("--json");
+    let untimed = |line| {
+        let mut report: Value = serde_json::from_str(line).unwrap();
+        assert!(report.as_object_mut().unwrap().remove("seconds").unwrap().is_f64());
+        report
+    };
+    printed(command).lines().map(untimed).collect()
+}
+
+#[track_caller]
+fn assert_refused(command: &mut Command, cause: &str) {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    let message = text(&stderr);
+    assert!(matches!(status.code(), Some(1 | 2)) && stdout.is_empty(), "{command:?}: {status}, {message}");
+    assert!(
+        message.lines().count() == 1 && message.starts_with("life: ") && message.contains(cause),
+        "{command:?}: {message}"
+    );
+}
+
+#[test]
+fn every_engine_gives_the_same_report() {
+    for engine in ["gpu", "cpu", "reference"] {
+        let expected = json!({
+            "generation": 100, "population": 890, "width": 131, "height": 67,
+            "rule": "B36/S23", "universe": "131x67", "engine": engine, "seed": 7,
+        });
+        let arguments = format!("run --soup 0.4 --seed 7 --size 131x67 --rule highlife --gens 1e2 --engine {engine}");
+        assert_eq!(reports(anywhere(&arguments)), [expected]);
+    }
+}
+
+#[test]
+fn every_reports_the_start_each_step_and_the_end() {
+    let reports = reports(anywhere("run pulsar --size 40 --gens 5 --every 2"));
+    let pairs: Vec<_> = reports.iter().map(|report| json!([report["generation"], report["population"]])).collect();
+    assert_eq!(json!(pairs), json!([[0, 48], [2, 72], [4, 56], [5, 72]]));
+}
+
+#[test]
+fn reports_come_as_prose_and_csv_too() {
+    let prose = printed(anywhere("run glider --engine cpu --gens 4"));
+    assert!(
+        prose.starts_with("B3/S23 on the default 16384x16384 torus, cpu engine\ngeneration 4: population 5 in 3x3 ("),
+        "{prose}"
+    );
+    let csv = printed(anywhere("run diehard --size 64 --gens 130 --csv"));
+    assert!(
+        csv.starts_with("generation,population,width,height,rule,universe,engine,seconds\n130,0,0,0,B3/S23,64x64,cpu,"),
+        "{csv}"
+    );
+}
+
+#[test]
+fn a_reported_seed_gives_the_soup_again() {
+    let first = reports(anywhere("run --soup 0.5 --soup-size 30x20 --size 200 --gens 9"));
+    let again = format!("run --soup 0.5 --soup-size 30x20 --size 200 --gens 9 --seed {}", first[0]["seed"]);
+    assert_eq!(reports(anywhere(&again)), first);
+}
+
+#[test]
+fn a_saved_run_resumes_from_a_file_or_a_pipe() {
+    let folder = tempfile::tempdir().unwrap();
+    let life = |arguments| life(folder.path(), arguments);
+    let whole = printed(life("run --soup 0.4 --seed 1 --size 150x90 --gens 60 -o -"));
+    assert!(whole.starts_with("#CXRLE"), "the report belongs on standard error: {whole}");
+
+    printed(life("run --soup 0.4 --seed 1 --size 150x90 --gens 19 --engine gpu -o half.rle"));
+    printed(life("run half.rle --gens 20 -o half.rle"));
+    let mut piped = life("run - --gens 21 --engine gpu -o -");
+    piped.stdin(fs::File::open(folder.path().join("half.rle")).unwrap());
+    assert_eq!(printed(piped), whole);
+}
+
+#[test]
+fn a_file_wins_over_a_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("glider"), "3o!").unwrap();
+    assert_eq!(reports(life(folder.path(), "run glider --size 9"))[0]["population"], 3);
+}
+
+#[test]
+fn the_pattern_list_has_all_twenty_keys() {
+    let list = printed(anywhere("patterns"));
+    let mut keys: Vec<_> =
+        list.lines().skip(1).filter_map(|line| line.split(' ').next()).filter(|key| !key.is_empty()).collect();
+    keys.sort_unstable();
+    let expected: Vec<_> =
+        ["", "Shift+"].iter().flat_map(|shift| (0..10).map(move |digit| format!("{shift}{digit}"))).collect();
+    assert_eq!(keys, expected);
+}
+
+#[test]
+fn bad_input_gets_one_line() {
+    for (arguments, cause) in [
+        ("run glider --size 0", "from 1 to"),
+        ("run glider --size -3", "N or WxH"),
+        ("run glider --size 9000000 --engine gpu", "TiB of memory"),
+        ("run glider --size 9000000", "TiB of memory"),
+        ("run --soup 1.5 --size 9", "from 0 to 1"),
+        ("run --soup -0.1 --size 9", "from 0 to 1"),
+        ("run --soup 0.5 --soup-size 10 --size 9", "10x10"),
+        ("run glidr --size 9", "did you mean glider?"),
+        ("run missing.rle --size 9", "cannot open missing.rle"),
+        ("run . --size 9", "folder"),
+        ("run - --size 9", "not an RLE pattern"),
+        ("run gosper-gun --size 20", "36x9 cells and does not fit on a 20x20 torus"),
+        ("run glider", "--size"),
+        ("run", "--soup"),
+        ("run glider --soup 0.5", "cannot be used with"),
+        ("run glider --size 9 --rule B2-a/S12", "non-totalistic"),
+        ("run glider --size 9 --gens 1.5", "whole number"),
+        ("run glider --size 9 --every 0", "at least 1"),
+        ("run glider --size 9 --gens 1e30 -o no/such/folder.rle", "cannot write no/such/folder.rle"),
+        ("run glider --size 9 -o out.png", ".rle"),
+        ("run \x1b[2J.rle --size 9", "\\u{1b}[2J.rle"),
+        ("bench --engine gpu --lanes 5", "power of two"),
+        ("glider", "`life run`"),
+    ] {
+        assert_refused(&mut anywhere(arguments), cause);
+    }
+}
+
+#[test]
+fn with_no_adapter_the_gpu_is_refused_and_auto_carries_on() {
+    let without_adapter = |arguments| {
+        let mut command = anywhere(arguments);
+        // A backend that is not compiled in.
+        command.env("WGPU_BACKEND", "noop");
+        command
+    };
+    assert_refused(&mut without_adapter("run glider --size 9 --engine gpu"), "mesa-vulkan-drivers");
+    assert_eq!(reports(without_adapter("run block --size 4096 --gens 1e9"))[0]["engine"], "cpu");
+}
+
+#[test]
+fn rust_log_turns_on_the_log() {
+    let output = anywhere("run glider --size 9 --engine gpu").env("RUST_LOG", "toruslife=info").output().unwrap();
+    assert!(text(&output.stderr).contains("adapter: "));
+}
+
+#[test]
+fn the_bench_measures_every_part_and_names_the_hardware() {
+    for engine in ["gpu", "cpu"] {
+        let table = printed(anywhere(&format!("bench --engine {engine} --size 70x40 --runs 1 --json")));
+        let rows: Vec<Value> = table.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert_eq!((&rows[0]["task"], &rows[0]["unit"]), (&json!("young soup"), &json!("cell updates/s")));
+        assert!(rows.len() > 20 && rows.iter().all(|row| row["value"].as_f64() > Some(0.0) && row["hardware"] != ""));
+    }
+}
+
+#[test]
+fn the_bench_refuses_to_time_a_wrong_circuit() {
+    let folder = tempfile::tempdir().unwrap();
+    let circuit = "fn next_cells(b: Sum, c: Sum, outer: Sum, alive: Cells) -> Cells { return alive; }";
+    fs::write(folder.path().join("idle.wgsl"), circuit).unwrap();
+    let arguments = "bench --engine gpu --only dense --size 64 --runs 1 --json --circuit idle.wgsl";
+    assert_refused(&mut life(folder.path(), arguments), "differ from the reference");
+}
+
+/// Starts a run that would not end, and waits for its first report.
+fn endless(folder: &Path, arguments: &str) -> (Child, BufReader<std::process::ChildStdout>) {
+    let mut command = life(folder, &format!("run glider --size 64 --gens 2^100 --json {arguments}"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdout = BufReader::new(child.stdout.take().unwrap());
+    stdout.read_line(&mut String::new()).unwrap();
+    (child, stdout)
+}
+
+#[test]
+fn a_closed_pipe_ends_a_run_quietly() {
+    let (child, stdout) = endless(Path::new("."), "--every 1");
+    drop(stdout);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_saves_the_generation_reached() {
+    let folder = tempfile::tempdir().unwrap();
+    let (child, stdout) = endless(folder.path(), "--every 2^99 --engine gpu -o stopped.rle");
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let last: Value = serde_json::from_str(&stdout.lines().last().unwrap().unwrap()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert!(text(&output.stderr).contains(&format!("generation {}", last["generation"])));
+
+    let straight = printed(anywhere(&format!("run glider --size 64 --gens {} -o -", last["generation"])));
+    assert_eq!(fs::read_to_string(folder.path().join("stopped.rle")).unwrap(), straight);
+}

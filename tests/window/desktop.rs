@@ -1,0 +1,142 @@
+//! A private X server with the real window on it.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    process::{Child, Command, Stdio},
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use tempfile::TempDir;
+
+const INSTALL: &str = "Xvfb and xdotool are needed (Debian: apt-get install xvfb xdotool, or run scripts/setup)";
+
+/// A process that does not outlive the test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    life: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    /// Where the server keeps its screen as a file.
+    folder: TempDir,
+}
+
+/// Polls until `probe` succeeds. The limit is far off, so that only a hang reaches it.
+#[track_caller]
+pub fn eventually<T>(mut probe: impl FnMut() -> Result<T, String>) -> T {
+    let start = Instant::now();
+    loop {
+        match probe() {
+            Ok(value) => return value,
+            Err(state) => assert!(start.elapsed() < Duration::from_secs(90), "{state}"),
+        }
+        sleep(Duration::from_millis(20));
+    }
+}
+
+impl Desktop {
+    pub fn open(arguments: &str, display_scale: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
+            .arg(folder.path());
+        let mut server = Process(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect(INSTALL));
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+
+        let mut life = Command::new(env!("CARGO_BIN_EXE_life"));
+        life.args(arguments.split_whitespace()).env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
+        let life = Process(life.env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
+        let mut desktop = Self { life, _server: server, display, window: String::new(), folder };
+        desktop.window = eventually(|| {
+            assert!(desktop.life.0.try_wait().unwrap().is_none(), "life ended before it showed a window");
+            desktop.try_xdotool("search --onlyvisible --name ^life")
+        });
+        // There is no window manager to do these.
+        desktop.xdotool("windowmove WINDOW 0 0 windowfocus --sync WINDOW");
+        desktop
+    }
+
+    fn try_xdotool(&self, arguments: &str) -> Result<String, String> {
+        let arguments = arguments.replace("WINDOW", &self.window);
+        let output = Command::new("xdotool")
+            .args(arguments.split_whitespace())
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect(INSTALL);
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+        if output.status.success() {
+            Ok(text(&output.stdout))
+        } else {
+            Err(format!("xdotool {arguments}: {}", text(&output.stderr)))
+        }
+    }
+
+    #[track_caller]
+    pub fn xdotool(&self, arguments: &str) -> String {
+        self.try_xdotool(arguments).unwrap()
+    }
+
+    pub fn press(&self, keys: &str) {
+        self.xdotool(&format!("key {keys}"));
+    }
+
+    /// Waits for a title that holds all these parts.
+    #[track_caller]
+    pub fn title_with(&self, parts: &[&str]) -> String {
+        eventually(|| {
+            let title = self.xdotool("getwindowname WINDOW");
+            if parts.iter().all(|part| title.contains(part)) {
+                Ok(title)
+            } else {
+                Err(format!("{title:?} lacks some of {parts:?}"))
+            }
+        })
+    }
+
+    /// Waits until the screen shows a picture, in which each character is a square of `cell`
+    /// pixels: `O` for a bright one, and `.` for a dark one.
+    #[track_caller]
+    pub fn shows(&self, [left, top]: [usize; 2], cell: usize, picture: &[&str]) {
+        eventually(|| {
+            // The file is an X window dump: a header of big-endian words, a colour map, and pixels.
+            let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+            let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
+            let (pixels, stride) = (&dump[field(0) + 12 * field(19)..], field(12));
+            let green = |x: usize, y: usize| {
+                pixels[(top + y * cell + cell / 2) * stride + 4 * (left + x * cell + cell / 2) + 1]
+            };
+            let row = |y| {
+                (0..picture[0].len())
+                    .map(|x| {
+                        if green(x, y) > 200 {
+                            'O'
+                        } else if green(x, y) < 60 {
+                            '.'
+                        } else {
+                            '?'
+                        }
+                    })
+                    .collect()
+            };
+            let found: Vec<String> = (0..picture.len()).map(row).collect();
+            if found == picture { Ok(()) } else { Err(format!("the screen shows\n{}", found.join("\n"))) }
+        });
+    }
+
+    #[track_caller]
+    pub fn quit(mut self) {
+        self.press("ctrl+q");
+        assert!(eventually(|| self.life.0.try_wait().unwrap().ok_or("life is still running".into())).success());
+    }
+}
