@@ -202,6 +202,10 @@ impl Engine for CpuEngine {
     }
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
+        if soup.covers_most_of(self.torus) {
+            self.current.expect_soup();
+            self.other.expect_soup();
+        }
         let level = self.level;
         self.edit(
             soup.rect,

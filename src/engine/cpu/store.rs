@@ -17,10 +17,14 @@ impl Store {
     pub fn new(layout: Layout) -> io::Result<Self> {
         // With room for a vector that starts in the last row.
         let bytes = MmapMut::map_anon(2 * (layout.tiles() * layout.tile_words() + WIDEST))?;
-        // Only a hint, which saves most of the page faults where it is taken.
-        #[cfg(target_os = "linux")]
-        let _ = bytes.advise(memmap2::Advice::HugePage);
         Ok(Self { bytes, tile_words: layout.tile_words() })
+    }
+
+    /// Asks for large pages, which save most of a soup's page faults and would swell a glider's trail.
+    pub fn expect_soup(&self) {
+        // Only a hint, so a refusal does not matter.
+        #[cfg(target_os = "linux")]
+        let _ = self.bytes.advise(memmap2::Advice::HugePage);
     }
 
     pub fn words(&self) -> &[u16] {

@@ -152,7 +152,7 @@ impl Engine for GpuEngine {
     fn sow(&mut self, soup: &Soup) -> Result<()> {
         let rect = on_grid(self.torus(), soup.rect)?;
         self.disturb();
-        if 2 * rect.width() * rect.height() > self.torus().area() {
+        if soup.covers_most_of(self.torus()) {
             self.schedule.expect_soup();
         }
         self.editor.sow(&self.layout, &self.slabs, soup, rect)
