@@ -13,6 +13,8 @@ struct Grid {
     width: u32,
     columns: u32,
     rows: u32,
+    // How many rows at the top, and at the bottom, are copies of other slabs'.
+    halo: u32,
     // Where texels lie in the texture; see `address`.
     panel_columns: u32,
     page_rows_log2: u32,
@@ -35,6 +37,8 @@ struct WorkList {
     // Slots handed out so far, and in the end.
     reserved: atomic<u32>,
     length: u32,
+    // Set if the pass changed a cell of the torus itself, and not only a copy.
+    stirred: atomic<u32>,
     groups_across: u32,
     slots: array<u32>,
 }
@@ -115,17 +119,17 @@ fn cells_between(column: u32, left: u32, right: u32) -> Cells {
     return first_cells(i32(right) - start) & ~first_cells(i32(left) - start);
 }
 
+fn every_fourth(plain: vec4<u32>, first: u32) -> u32 {
+    var bits = (plain >> vec4(first)) & vec4(0x11111111u);
+    bits = (bits | (bits >> vec4(3u))) & vec4(0x03030303u);
+    bits = (bits | (bits >> vec4(6u))) & vec4(0x000f000fu);
+    bits = (bits | (bits >> vec4(12u))) & vec4(0xffu);
+    return dot(bits, vec4(1u, 1u << 8u, 1u << 16u, 1u << 24u));
+}
+
 // Converts from plain order, in which bit i of word k is cell 32k + i.
 fn interleaved(plain: vec4<u32>) -> Cells {
-    var cells: Cells;
-    for (var k = 0u; k < 4u; k++) {
-        var bits = (plain >> vec4(k)) & vec4(0x11111111u);
-        bits = (bits | (bits >> vec4(3u))) & vec4(0x03030303u);
-        bits = (bits | (bits >> vec4(6u))) & vec4(0x000f000fu);
-        bits = (bits | (bits >> vec4(12u))) & vec4(0xffu);
-        cells[k] = dot(bits, vec4(1u, 1u << 8u, 1u << 16u, 1u << 24u));
-    }
-    return cells;
+    return Cells(every_fourth(plain, 0u), every_fourth(plain, 1u), every_fourth(plain, 2u), every_fourth(plain, 3u));
 }
 
 fn in_plain_order(cells: Cells) -> vec4<u32> {

@@ -14,8 +14,11 @@ struct Scene {
     blocks_across: u32,
     scale: u32,
     cells_per_pixel: f32,
+    // How many real cells one of these stands for. Far out on the plane, they are whole blocks.
+    cell_area: f32,
     line_pixels: f32,
     grid_opacity: f32,
+    seam_opacity: f32,
     // Set if the target expects linear light, not sRGB values.
     linear_target: u32,
 }
@@ -48,7 +51,7 @@ fn block_colour(cell: vec2<u32>) -> vec3<f32> {
     // The ramp starts well above DEAD, so that a lone glider shows from any distance, and spends
     // most of its length on the low densities that Life has.
     let size = vec2<f32>(min(vec2(1u) << scale, scene.torus - (block << scale)));
-    let level = sqrt(f32(population) / (size.x * size.y));
+    let level = sqrt(f32(population) / (size.x * size.y * scene.cell_area));
     return mix(mix(SPARSE, CROWDED, min(2.0 * level, 1.0)), ALIVE, max(2.0 * level - 1.0, 0.0));
 }
 
@@ -68,7 +71,7 @@ fn colour(@builtin(position) pixel: vec4<f32>) -> @location(0) vec4<f32> {
     // Seams that come every few pixels would hide the cells.
     let on_seam = vec2<f32>(cell) + fract(position) < vec2(line);
     if any(on_seam & (vec2<f32>(scene.torus) > vec2(8.0 * line))) {
-        colour = mix(colour, SEAM, 0.6);
+        colour = mix(colour, SEAM, scene.seam_opacity);
     }
 
     if scene.linear_target != 0u {

@@ -82,6 +82,7 @@ fn plan_occupied(invocation: Invocation) {
 @compute @workgroup_size(1)
 fn size_dispatch() {
     work.length = atomicExchange(&work.reserved, 0u);
+    atomicStore(&work.stirred, 0u);
     let groups = divide_up(work.length, launch.lanes - 2u);
     let down = max(divide_up(groups, launch.most_groups), 1u);
     work.groups_across = divide_up(groups, down);

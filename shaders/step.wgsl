@@ -90,8 +90,7 @@ fn main(invocation: Invocation) {
     var stage5: Stage;
     var stage6: Stage;
     var stage7: Stage;
-    var changes: Cells;
-    var occupants: Cells;
+    var found: Findings;
     var y = (top + grid.rows - GENERATIONS % grid.rows) % grid.rows;
     var ahead = Rows(load(column, y), load(column, row_below(y)));
     for (var row = 0u; row < strip_rows + warm_up; row += 2u) {
@@ -108,25 +107,36 @@ fn main(invocation: Invocation) {
         rows = advance(&stage7, 7u, lane, rows);
         let done = top + row - warm_up;
         if row >= warm_up && done < bottom {
-            finish_row(column, done, rows.upper, &changes, &occupants);
+            finish_row(column, done, rows.upper, &found);
             if done + 1u < bottom {
-                finish_row(column, done + 1u, rows.lower, &changes, &occupants);
+                finish_row(column, done + 1u, rows.lower, &found);
             }
         }
     }
 
-    if any_alive(changes) {
+    if any_alive(found.changes) {
         atomicOr(&flags_after[flag_index(column_index, top)].changed, flag_bit(column_index));
     }
-    if any_alive(occupants) {
+    if any_alive(found.occupants) {
         atomicOr(&flags_after[flag_index(column_index, top)].occupied, flag_bit(column_index));
+    }
+    let stirred = any_alive(found.own_changes & cells_between(column_index, 0u, grid.width));
+    if TRACKED && stirred && atomicLoad(&work.stirred) == 0u {
+        atomicStore(&work.stirred, 1u);
     }
 }
 
-fn finish_row(column: Column, row: u32, cells: Cells, changes: ptr<function, Cells>, occupants: ptr<function, Cells>) {
+// The columns of a tile in which a pass saw something.
+struct Findings { occupants: Cells, changes: Cells, own_changes: Cells }
+
+fn finish_row(column: Column, row: u32, cells: Cells, found: ptr<function, Findings>) {
     store(column, row, cells);
     if TRACKED {
-        *changes |= cells ^ load(column, row);
-        *occupants |= cells;
+        let changes = cells ^ load(column, row);
+        (*found).occupants |= cells;
+        (*found).changes |= changes;
+        if row >= grid.halo && row < grid.rows - grid.halo {
+            (*found).own_changes |= changes;
+        }
     }
 }

@@ -6,9 +6,9 @@ use std::{
 };
 
 use crate::{
-    engine::{Engine, EngineError, Until},
-    format::{Document, Header, rle},
-    model::{Density, Measurement, Rect, Rule, Soup, Tile, Torus},
+    engine::{self, Engine, EngineError, Until},
+    format::{Document, Format, Header, macrocell, rle},
+    model::{Cells, Density, Measurement, Pattern, Rect, Rule, Soup, Tile, Torus, Universe},
 };
 
 /// The recipe for a simulation's first cells. It is far smaller than a copy of a large grid.
@@ -33,14 +33,19 @@ impl Start {
     pub fn extent(&self) -> Option<Rect> {
         match self {
             Self::Soup(soup) => Some(soup.rect),
-            Self::Document(document) => document.pattern.measure().bounds,
+            Self::Document(document) => document.cells.measure().bounds,
         }
     }
 
-    /// Fails if it would overlap itself on this torus.
-    pub fn check_fit(&self, torus: Torus) -> Result<(), SimulationError> {
-        match self.extent() {
-            Some(extent) if !torus.holds(extent) => Err(SimulationError::DoesNotFit { extent, torus }),
+    /// Fails if it would overlap itself in this universe, or fill it without end.
+    pub fn check_fit(&self, universe: Universe) -> Result<(), SimulationError> {
+        match (universe, self.extent(), self) {
+            (Universe::Torus(torus), Some(extent), _) if !torus.holds(extent) => {
+                Err(SimulationError::DoesNotFit { extent, torus })
+            }
+            (Universe::Plane, _, Self::Document(Document { header, .. })) if header.lists_dead_cells() => {
+                Err(EngineError::FillsThePlane(header.rule).into())
+            }
             _ => Ok(()),
         }
     }
@@ -56,12 +61,20 @@ pub enum SimulationError {
     #[error("writing failed")]
     Io(#[from] io::Error),
     /// The start is larger than the torus.
-    #[error("the pattern is {}x{} cells and does not fit on a {torus} torus; choose a larger size", .extent.width(), .extent.height())]
+    #[error("the pattern is {}x{} cells and does not fit on a {torus}  torus", .extent.width(), .extent.height())]
     DoesNotFit {
         /// The start's cells.
         extent: Rect,
         /// The engine's size.
         torus: Torus,
+    },
+    /// The pattern would take too much room in the format that was asked for.
+    #[error("a pattern of {} cells in {}x{} is too large for RLE; save it as macrocell (.mc)", .population, .extent.width(), .extent.height())]
+    TooLargeForRle {
+        /// Its live cells.
+        population: u128,
+        /// Its bounding box.
+        extent: Rect,
     },
     /// The generation cannot be counted.
     #[error("the generation would pass 2^128 - 1, the last that can be counted")]
@@ -81,11 +94,14 @@ const PATIENCE: Duration = Duration::from_millis(50);
 /// About how many cells are in memory at a time while saving.
 const BAND_CELLS: u64 = 1 << 23;
 
+/// A tree with more live cells than this would explode into gigabytes of text.
+const MOST_SPELLED_OUT: u128 = 1_000_000_000;
+
 impl Simulation {
     /// Puts a start on an empty engine.
     pub fn new(mut engine: Box<dyn Engine>, rule: Rule, start: Start) -> Result<Self, SimulationError> {
-        start.check_fit(engine.torus())?;
-        engine.set_rule(rule);
+        start.check_fit(engine.universe())?;
+        engine.set_rule(rule)?;
         let mut simulation = Self { engine, rule, generation: start.generation(), start };
         simulation.place_start()?;
         Ok(simulation)
@@ -93,7 +109,7 @@ impl Simulation {
 
     /// Replaces the cells and the generation. A start that does not fit changes nothing.
     pub fn load(&mut self, start: Start) -> Result<(), SimulationError> {
-        start.check_fit(self.torus())?;
+        start.check_fit(self.universe())?;
         self.start = start;
         self.reset()
     }
@@ -106,22 +122,20 @@ impl Simulation {
     }
 
     fn place_start(&mut self) -> Result<(), EngineError> {
-        let whole = self.torus().rect();
-        let Document { header, pattern } = match &self.start {
-            Start::Soup(soup) => return self.engine.sow(soup),
-            Start::Document(document) => document,
-        };
-        if header.lists_dead_cells() {
-            self.engine.sow(&Soup { density: Density::FULL, seed: 0, rect: whole })?;
-        }
-        let Some(bounds) = pattern.measure().bounds else { return Ok(()) };
-        // Only the bounding box is sure not to overlap itself when it wraps.
-        for (tile, rect) in pattern.tiles().iter().filter_map(|tile| Some((tile, tile.rect().intersection(bounds)?))) {
-            for (piece, moved) in whole.wrap(rect) {
-                let cells = tile.cropped(piece.moved(-moved.x, -moved.y)).moved(moved.x, moved.y);
-                self.engine.write(&as_listed(header, cells))?;
+        match &self.start {
+            Start::Soup(soup) => self.engine.sow(soup),
+            Start::Document(Document { header, cells }) if header.lists_dead_cells() => {
+                self.engine.sow(&Soup { density: Density::FULL, seed: 0, rect: self.universe().rect() })?;
+                engine::place_tiles(&mut *self.engine, cells, |tile| tile.inverted())
             }
+            Start::Document(Document { cells, .. }) => self.engine.place(cells),
         }
+    }
+
+    /// Carries the cells, rule and generation over to an empty engine, which may have another
+    /// universe. They become the start. If that fails, nothing has changed.
+    pub fn move_to(&mut self, engine: Box<dyn Engine>) -> Result<(), SimulationError> {
+        *self = Self::new(engine, self.rule, Start::Document(self.snapshot()?))?;
         Ok(())
     }
 
@@ -130,9 +144,9 @@ impl Simulation {
         &mut *self.engine
     }
 
-    /// The size of the universe.
-    pub fn torus(&self) -> Torus {
-        self.engine.torus()
+    /// Where the cells live.
+    pub fn universe(&self) -> Universe {
+        self.engine.universe()
     }
 
     /// The rule.
@@ -169,13 +183,14 @@ impl Simulation {
         self.run_while(generations, |_| true)
     }
 
-    /// Like [`run`](Self::run), but tells `go_on` the generation several times a second, and stops
-    /// early if that returns false.
-    pub fn run_while(&mut self, generations: u128, mut go_on: impl FnMut(u128) -> bool) -> Result<(), SimulationError> {
-        let end = self.generation_after(generations)?;
-        while self.generation < end && go_on(self.generation) {
+    /// Like [`run`](Self::run), but tells `go_on` several times a second about how many of the
+    /// generations are done, and stops early if that returns false.
+    pub fn run_while(&mut self, generations: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<(), SimulationError> {
+        self.generation_after(generations)?;
+        let (mut left, stride) = (generations, self.engine.stride(generations));
+        while left > 0 && go_on((generations - left) as f64 + self.engine.progress() * stride.min(left) as f64) {
             self.engine.wait(Until::Ready)?;
-            self.advance(end - self.generation, PATIENCE)?;
+            left -= self.advance(stride.min(left), PATIENCE)?;
         }
         Ok(self.engine.wait(Until::Finished)?)
     }
@@ -185,20 +200,53 @@ impl Simulation {
         Ok(self.engine.measure()?.wait()?)
     }
 
-    /// Writes RLE that resumes this run when it is loaded.
-    pub fn save(&mut self, out: impl Write) -> Result<(), SimulationError> {
-        let header = Header { rule: self.rule, torus: Some(self.torus()), generation: self.generation };
-        let listed = if header.lists_dead_cells() { Some(self.torus().rect()) } else { self.measure()?.bounds };
-        let rect = listed.unwrap_or(Rect::new(0, 0, 0, 0));
-        let mut writer = rle::Writer::new(out, &header, rect)?;
-        for band in rect.bands(BAND_CELLS) {
-            writer.write(&as_listed(&header, self.engine.read(band)?))?;
+    fn header(&self) -> Header {
+        Header { rule: self.rule, torus: self.universe().torus(), generation: self.generation }
+    }
+
+    /// The present state, as a file would hold it.
+    pub fn snapshot(&mut self) -> Result<Document, SimulationError> {
+        let header = self.header();
+        let cells = if header.lists_dead_cells() {
+            let dead_cells = self.universe().rect().bands(BAND_CELLS).map(|band| self.listed(band));
+            Cells::Tiles(Pattern::from_tiles(dead_cells.collect::<Result<_, _>>()?))
+        } else {
+            self.engine.snapshot()?
+        };
+        Ok(Document { header, cells })
+    }
+
+    /// The cells of a rectangle, as a file lists them.
+    fn listed(&mut self, rect: Rect) -> Result<Tile, EngineError> {
+        let cells = self.engine.read(rect)?;
+        Ok(if self.header().lists_dead_cells() { cells.inverted() } else { cells })
+    }
+
+    /// Writes a file that resumes this run when it is loaded.
+    pub fn save(&mut self, out: impl Write, format: Format) -> Result<(), SimulationError> {
+        match format {
+            Format::Rle => self.save_rle(out),
+            Format::Macrocell => Ok(macrocell::write(out, &self.header(), &self.snapshot()?.cells.to_tree())?),
+        }
+    }
+
+    fn save_rle(&mut self, out: impl Write) -> Result<(), SimulationError> {
+        let (header, Measurement { population, bounds }) = (self.header(), self.measure()?);
+        let extent =
+            if header.lists_dead_cells() { self.universe().rect() } else { bounds.unwrap_or(Rect::new(0, 0, 0, 0)) };
+        let too_wide = extent.width().max(extent.height()) > Universe::REACH as u64;
+        if header.torus.is_none() && (population > MOST_SPELLED_OUT || too_wide) {
+            return Err(SimulationError::TooLargeForRle { population, extent });
+        }
+        let mut writer = rle::Writer::new(out, &header, extent)?;
+        if header.torus.is_some() {
+            for band in extent.bands(BAND_CELLS) {
+                writer.write(&[self.listed(band)?])?;
+            }
+        } else {
+            // On the plane, the box may be far too large to read row by row.
+            self.engine.snapshot()?.to_tree().for_each_band(|band| writer.write(band))?;
         }
         Ok(writer.finish()?)
     }
-}
-
-/// Converts between the true cells and those that a file lists, either way.
-fn as_listed(header: &Header, cells: Tile) -> Tile {
-    if header.lists_dead_cells() { cells.inverted() } else { cells }
 }

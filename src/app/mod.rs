@@ -1,6 +1,8 @@
 //! The window.
 
+mod engines;
 mod events;
+mod frames;
 pub mod keys;
 mod screen;
 mod session;
@@ -10,6 +12,7 @@ mod status;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+pub use engines::Engines;
 pub use keys::Command;
 pub use session::Session;
 use toruslife::{engine::Gpu, simulation::Simulation};
@@ -35,7 +38,7 @@ pub enum Opening {
 
 /// Opens the window, and returns when it closes. The simulation is made once the device that will
 /// draw it is known.
-pub fn run(opening: Opening, simulation: impl FnOnce(&Gpu) -> Result<Simulation>) -> Result<()> {
+pub fn run(opening: Opening, engines: Engines, simulation: impl FnOnce(&Gpu) -> Result<Simulation>) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|error| {
         log::info!("{error}");
         anyhow!("there is no display to open a window on; `life run` works without one")
@@ -43,7 +46,8 @@ pub fn run(opening: Opening, simulation: impl FnOnce(&Gpu) -> Result<Simulation>
     let open = |event_loop: &ActiveEventLoop| {
         let screen = Screen::open(event_loop)?;
         let name = if let Opening::Paused(name) = &opening { name.clone() } else { String::new() };
-        let mut session = Session::new(simulation(&screen.gpu)?, name, &screen.gpu, screen.format(), screen.picture())?;
+        let mut session =
+            Session::new(simulation(&screen.gpu)?, name, engines, &screen.gpu, screen.format(), screen.picture())?;
         if let Opening::Running = opening {
             session.run_close_up()?;
         }

@@ -5,25 +5,25 @@ use std::time::Duration;
 use anyhow::Result;
 use toruslife::{
     catalog,
-    engine::Gpu,
-    model::{Density, Soup},
+    engine::{EngineError, EngineKind, Gpu},
+    model::{Density, Measurement, Rect, Soup, Universe},
     render::{Camera, Picture, Pixel, Renderer},
     simulation::{Simulation, SimulationError, Start},
 };
 use web_time::Instant;
 
 use super::{
-    DEVICE_POLL,
+    DEVICE_POLL, Engines,
+    frames::{Frames, GENERATIONS_A_LOOK, Motion},
     keys::{Command, Direction},
     speed::{Clock, Speed},
-    status::Status,
+    status::{Reading, Status},
 };
 
 /// How often the title follows a running universe.
 const TITLE_INTERVAL: Duration = Duration::from_millis(100);
-/// At full speed, stepping gets this many times as long as drawing took, up to a limit.
-const STEPPING_SHARE: u32 = 9;
-const LONGEST_BETWEEN_FRAMES: Duration = Duration::from_millis(500);
+/// The longest side of a soup that the 0 key makes on the plane.
+const PLANE_SOUP_SIDE: u64 = 2048;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fitting {
@@ -35,6 +35,8 @@ enum Fitting {
 
 pub struct Session {
     simulation: Simulation,
+    engines: Engines,
+    gpu: Gpu,
     /// What the user calls the start, unless it is a soup.
     name: String,
     /// Of the soups that the 0 key makes.
@@ -53,11 +55,7 @@ pub struct Session {
     camera: Camera,
     renderer: Renderer,
     fitting: Fitting,
-    /// The display's time for a frame.
-    frame_time: Duration,
-    /// What the picture shows, unless that must be drawn again at once.
-    drawn_generation: Option<u128>,
-    next_frame: Instant,
+    frames: Frames,
 }
 
 impl Session {
@@ -65,12 +63,15 @@ impl Session {
     pub fn new(
         mut simulation: Simulation,
         name: String,
+        engines: Engines,
         gpu: &Gpu,
         format: wgpu::TextureFormat,
         picture: Picture,
     ) -> Result<Self> {
         let now = Instant::now();
         let mut session = Self {
+            engines,
+            gpu: gpu.clone(),
             name,
             density: if let Start::Soup(soup) = simulation.start() { soup.density } else { Density::DEFAULT },
             refusal: None,
@@ -79,12 +80,10 @@ impl Session {
             clock: None,
             steps: 0,
             next_step: now,
-            camera: Camera::new(simulation.torus(), picture, 1.0),
+            camera: Camera::new(simulation.universe(), picture, 1.0),
             renderer: Renderer::new(gpu, format),
             fitting: Fitting::No,
-            frame_time: Duration::from_secs(1) / 60,
-            drawn_generation: None,
-            next_frame: now,
+            frames: Frames::new(),
             simulation,
         };
         session.frame_start();
@@ -93,7 +92,7 @@ impl Session {
 
     /// Starts running, close enough to see single cells.
     pub fn run_close_up(&mut self) -> Result<()> {
-        let close = Camera::new(self.simulation.torus(), self.camera.picture(), 4.0);
+        let close = Camera::new(self.simulation.universe(), self.camera.picture(), 4.0);
         if close.pixels_per_cell() > self.camera.pixels_per_cell() {
             self.camera = close;
         }
@@ -101,23 +100,23 @@ impl Session {
     }
 
     pub fn set_frame_time(&mut self, frame_time: Duration) {
-        self.frame_time = frame_time;
+        self.frames.interval = frame_time;
     }
 
     pub fn resize(&mut self, picture: Picture) {
         self.camera.resize(picture);
-        self.drawn_generation = None;
+        self.frames.invalidate();
     }
 
     /// The picture must be drawn again, though nothing in it has changed.
     pub fn forget_picture(&mut self) {
-        self.drawn_generation = None;
+        self.frames.invalidate();
     }
 
     /// The camera, for the user to move. That ends any fitting.
     pub fn steer(&mut self) -> &mut Camera {
         self.fitting = Fitting::No;
-        self.drawn_generation = None;
+        self.frames.invalidate();
         &mut self.camera
     }
 
@@ -136,23 +135,32 @@ impl Session {
                 self.load(Start::Document(entry.document()), entry.name)?;
             }
             Command::NewSoup => {
-                let soup =
-                    Soup { density: self.density, seed: Soup::fresh_seed(), rect: self.simulation.torus().rect() };
-                self.load(Start::Soup(soup), "")?;
+                let rect = match self.simulation.universe() {
+                    Universe::Torus(torus) => torus.rect(),
+                    Universe::Plane => middle_of(self.camera.visible()),
+                };
+                self.load(Start::Soup(Soup { density: self.density, seed: Soup::fresh_seed(), rect }), "the soup")?;
             }
             Command::Reset => {
                 self.simulation.reset()?;
                 self.stand_at_start();
+                if self
+                    .simulation
+                    .start()
+                    .extent()
+                    .is_some_and(|start| start.intersection(self.camera.visible()).is_none())
+                {
+                    self.frame_start();
+                }
             }
-            Command::StartOrPause => {
-                self.clock = self.clock.is_none().then(|| Clock::started(Instant::now()));
-                self.set_speed(self.speed);
-            }
+            Command::SwitchUniverse => self.switch_universe(),
+            Command::StartOrPause if self.clock.is_some() => self.clock = None,
+            Command::StartOrPause => self.start_clock(),
             Command::Step => {
                 self.clock = None;
                 self.steps += 1;
             }
-            Command::Faster => self.set_speed(self.speed.faster()),
+            Command::Faster => self.set_speed(self.speed.faster(self.simulation.universe())),
             Command::Slower => self.set_speed(self.speed.slower()),
             Command::ZoomIn => self.steer().zoom_about(pointer.unwrap_or(middle), 2.0),
             Command::ZoomOut => self.steer().zoom_about(pointer.unwrap_or(middle), 0.5),
@@ -172,7 +180,7 @@ impl Session {
             }
             Command::GridLines => {
                 self.renderer.grid_lines ^= true;
-                self.drawn_generation = None;
+                self.frames.invalidate();
             }
             Command::FullScreen | Command::Quit => {}
         }
@@ -181,7 +189,14 @@ impl Session {
 
     fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
+        if self.clock.is_some() {
+            self.start_clock();
+        }
+    }
+
+    fn start_clock(&mut self) {
         self.next_step = Instant::now();
+        self.clock = Some(Clock::started(self.speed, self.simulation.universe(), self.next_step));
         self.status.restart_rate(&self.simulation);
     }
 
@@ -200,22 +215,53 @@ impl Session {
         Ok(())
     }
 
+    fn switch_universe(&mut self) {
+        let name = self.label();
+        let engine = self.engines.other_than(self.simulation.universe(), self.simulation.rule(), &self.gpu);
+        if let Err(error) = engine.map_err(SimulationError::from).and_then(|engine| self.simulation.move_to(engine)) {
+            self.refusal = Some(error.to_string());
+            return;
+        }
+        let universe = self.simulation.universe();
+        (self.name, self.speed) = (name, self.speed.within(universe));
+        self.camera = Camera::new(universe, self.camera.picture(), 1.0);
+        self.stand_at_start();
+        self.frame_start();
+    }
+
     fn stand_at_start(&mut self) {
-        (self.clock, self.steps, self.drawn_generation) = (None, 0, None);
+        (self.clock, self.steps) = (None, 0);
+        self.frames.invalidate();
         self.status.discard();
     }
 
     fn frame_start(&mut self) {
-        self.camera.fit(self.simulation.start().extent().unwrap_or(self.simulation.torus().rect()));
+        self.frame(self.simulation.start().extent());
+    }
+
+    fn frame(&mut self, cells: Option<Rect>) {
+        let all = self.simulation.universe().torus().map_or(Rect::centred(1, 1), |torus| torus.rect());
+        self.camera.fit(cells.unwrap_or(all));
+    }
+
+    fn motion(&self) -> Motion {
+        match (&self.clock, self.speed) {
+            (None, _) => Motion::Paused,
+            (Some(_), Speed::Full) => Motion::FullSpeed,
+            (Some(_), _) => Motion::Paced,
+        }
     }
 
     /// Does what is due, and says when something next will be.
     pub fn tick(&mut self) -> Result<Option<Instant>> {
         let stepping = self.step()?;
-        let interval = match (&self.clock, self.fitting) {
-            (None, _) | (_, Fitting::Once) => Duration::ZERO,
-            (Some(_), Fitting::Always) => self.frame_time,
-            (Some(_), Fitting::No) => TITLE_INTERVAL,
+        let just_counted =
+            |reading: Reading| self.simulation.generation() < reading.generation.saturating_add(GENERATIONS_A_LOOK);
+        let interval = match (self.motion(), self.fitting) {
+            (Motion::Paused, _) | (_, Fitting::Once) => Duration::ZERO,
+            (Motion::FullSpeed, _) if self.status.reading().is_some_and(just_counted) => 10 * TITLE_INTERVAL,
+            (_, Fitting::Always) => self.frames.interval,
+            (_, Fitting::No) => TITLE_INTERVAL,
         };
         let counting = self.status.update(&mut self.simulation, interval)?;
         self.fit();
@@ -228,16 +274,26 @@ impl Session {
             _ if self.steps > 0 => self.steps,
             None => return Ok(None),
             Some(_) if now < self.next_step => return Ok(Some(self.next_step)),
-            Some(clock) => clock.due(self.speed, now),
+            Some(clock) => clock.due(now),
         };
         // Two submissions may be ahead of a frame on the device.
-        let done = self.simulation.advance(due, self.frame_time / 2)?;
+        let done = match self.simulation.advance(due, self.frames.interval / 2) {
+            Err(
+                limit @ (SimulationError::EndOfTime
+                | SimulationError::Engine(EngineError::OutOfReach | EngineError::MemoryCap(_))),
+            ) => {
+                (self.clock, self.steps, self.refusal) = (None, 0, Some(limit.to_string()));
+                return Ok(None);
+            }
+            outcome => outcome?,
+        };
         self.steps = self.steps.saturating_sub(done);
-        self.next_step = if done == 0 && due > 0 { now + DEVICE_POLL } else { now };
+        let device_is_busy = done == 0 && self.simulation.engine().kind() == EngineKind::Gpu;
+        self.next_step = if device_is_busy { now + DEVICE_POLL } else { now };
         if let Some(clock) = &mut self.clock {
             clock.pay(done);
             if done == due {
-                self.next_step = clock.next(self.speed).max(now + self.frame_time);
+                self.next_step = clock.next().max(now + self.frames.interval);
             }
         }
         Ok(Some(self.next_step))
@@ -249,36 +305,48 @@ impl Session {
             return;
         };
         let before = self.camera;
-        self.camera.fit(reading.measurement.bounds.unwrap_or(self.simulation.torus().rect()));
+        let (Measurement { population, bounds }, whole) = (reading.measurement, self.simulation.universe().rect());
+        // The box of a small pattern that is crossing a seam spans the torus. Wait until it is over.
+        let spans = |side: u64, whole: u64| side == whole && population < u128::from(whole / 8);
+        if self.fitting == Fitting::Always
+            && bounds.is_some_and(|rect| spans(rect.width(), whole.width()) || spans(rect.height(), whole.height()))
+        {
+            return;
+        }
+        self.frame(bounds);
         if self.fitting == Fitting::Once {
             self.fitting = Fitting::No;
         }
         if self.camera != before {
-            self.drawn_generation = None;
+            self.frames.invalidate();
         }
     }
 
     /// When to draw next, if the picture is out of date.
     pub fn frame_due(&self) -> Option<Instant> {
-        match self.drawn_generation {
-            Some(generation) if generation == self.simulation.generation() => None,
-            Some(_) if self.clock.is_some() => Some(self.next_frame),
-            _ => Some(Instant::now()),
-        }
+        self.frames.due(self.simulation.generation(), self.motion())
     }
 
-    /// Draws a frame. `present` shows it, and counts towards what a frame costs.
+    /// Draws a frame, and has `present` show it.
     pub fn draw(&mut self, target: &wgpu::TextureView, present: impl FnOnce()) -> Result<()> {
         let start = Instant::now();
         self.renderer.draw(self.simulation.engine(), &self.camera, target)?;
+        let drawing = start.elapsed();
         present();
-        self.drawn_generation = Some(self.simulation.generation());
-        self.next_frame = start + self.frame_time;
-        if self.speed == Speed::Full {
-            let stepping = (STEPPING_SHARE * start.elapsed()).min(LONGEST_BETWEEN_FRAMES);
-            self.next_frame = self.next_frame.max(Instant::now() + stepping);
-        }
+        // Software does its work while presenting. Hardware only waits for the display.
+        self.frames.record(
+            self.simulation.generation(),
+            start,
+            if self.gpu.is_software() { start.elapsed() } else { drawing },
+        );
         Ok(())
+    }
+
+    fn label(&self) -> String {
+        match self.simulation.start() {
+            Start::Soup(soup) => format!("soup {} seed {}", soup.density, soup.seed),
+            Start::Document(_) => self.name.clone(),
+        }
     }
 
     /// The window's title, unless that must wait for a count.
@@ -290,24 +358,27 @@ impl Session {
                 return None;
             }
             (None, _) => format!("paused ({})", self.speed),
-            (Some(_), Some(rate)) if !matches!(self.speed, Speed::PerSecond(wanted) if rate > 0.8 * f64::from(wanted)) =>
-            {
+            (Some(_), Some(rate)) if rate < 0.8 * self.speed.rate() => {
                 format!("running ({}, reaching {rate:.0} gen/s)", self.speed)
             }
             (Some(_), _) => format!("running ({})", self.speed),
         };
-        let name = match self.simulation.start() {
-            Start::Soup(soup) => format!("soup {} seed {}", soup.density, soup.seed),
-            Start::Document(_) => self.name.clone(),
-        };
+        let name = self.label();
         Some(format!(
             "life | generation {} | population {} | {state} | {} | {} {} {}",
             reading.generation,
             reading.measurement.population,
             self.refusal.as_ref().unwrap_or(&name),
             self.simulation.rule(),
-            self.simulation.torus(),
+            self.simulation.universe(),
             self.simulation.engine().kind(),
         ))
     }
+}
+
+/// As much of the middle of a rectangle as a soup on the plane may cover.
+fn middle_of(rect: Rect) -> Rect {
+    let excess = |side: u64| (side.saturating_sub(PLANE_SOUP_SIDE) / 2) as i64;
+    let (x, y) = (excess(rect.width()), excess(rect.height()));
+    Rect { left: rect.left + x, top: rect.top + y, right: rect.right - x, bottom: rect.bottom - y }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 
 pub use entries::ENTRIES;
 
-use crate::format::{Document, rle};
+use crate::format::{self, Document};
 
 /// A built-in pattern.
 #[derive(Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl fmt::Display for Kind {
 impl Entry {
     /// Its cells, centred on the origin.
     pub fn document(&self) -> Document {
-        rle::read(self.rle.as_bytes()).expect("the tests read every built-in pattern")
+        format::read(self.rle.as_bytes()).expect("the tests read every built-in pattern")
     }
 
     fn keys(&self) -> [String; 2] {

@@ -9,6 +9,7 @@ mod setup;
 mod window;
 
 use std::{
+    ffi::OsString,
     io::{self, Write},
     process::ExitCode,
 };
@@ -39,7 +40,7 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
-            complain(&usage_error(&error));
+            complain(&misplaced_words().unwrap_or_else(|| usage_error(&error)));
             return ExitCode::from(2);
         }
         Err(help) => help.exit(),
@@ -58,6 +59,16 @@ pub fn main() -> ExitCode {
         complain(&format!("{error:#}"));
         ExitCode::FAILURE
     })
+}
+
+/// Advice for a line that would do for `life run`. clap takes it for one that opens the window.
+fn misplaced_words() -> Option<String> {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let is_run = |word: &&OsString| strsim::damerau_levenshtein(&word.to_string_lossy(), "run") <= 1;
+    let others = words.iter().filter(|word| !is_run(word)).map(|word| word.to_string_lossy());
+    let line: Vec<_> = ["life".into(), "run".into()].into_iter().chain(others).collect();
+    Cli::try_parse_from(line.iter().map(|word| &**word)).ok()?;
+    Some(format!("did you mean `{}`?", line.join(" ")))
 }
 
 /// clap's message and tips, on one line and without the usage.

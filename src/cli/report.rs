@@ -50,7 +50,7 @@ impl<'a> Reporter<'a> {
             width: 0,
             height: 0,
             rule: simulation.rule().to_string(),
-            universe: simulation.torus().to_string(),
+            universe: simulation.universe().to_string(),
             engine: simulation.engine().kind().to_string(),
             seed: if let Start::Soup(soup) = simulation.start() { Some(soup.seed) } else { None },
             seconds: 0.0,
@@ -85,9 +85,13 @@ impl<'a> Reporter<'a> {
     fn write_prose(&self, text: &mut Vec<u8>) -> io::Result<()> {
         let Report { generation, population, width, height, rule, universe, engine, seed, seconds } = &self.report;
         if self.first {
-            let article = if self.default_torus { "the default" } else { "a" };
+            let place = match &**universe {
+                "plane" => "the plane".into(),
+                size if self.default_torus => format!("the default {size} torus"),
+                size => format!("a {size} torus"),
+            };
             let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
-            writeln!(text, "{rule} on {article} {universe} torus, {engine} engine{seed}")?;
+            writeln!(text, "{rule} on {place}, {engine} engine{seed}")?;
         }
         writeln!(text, "generation {generation}: population {population} in {width}x{height} ({seconds:.3} s)")
     }

@@ -4,18 +4,22 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     process::{self, ExitCode},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::atomic::{AtomicU32, Ordering},
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use toruslife::{engine::Gpu, format::Output, simulation::Simulation};
+use toruslife::{
+    engine::Gpu,
+    format::{Format, Output},
+    simulation::Simulation,
+};
 
 use super::{
     count,
     report::{Reporter, Style},
-    setup::SetupArgs,
+    setup::{Front, SetupArgs},
 };
 
 #[derive(clap::Args)]
@@ -28,7 +32,7 @@ pub struct Args {
     /// Also report at the start and every K generations
     #[arg(long, value_name = "K", value_parser = count::parse_positive, allow_negative_numbers = true)]
     every: Option<u128>,
-    /// Write the result to an .rle file, or with - to standard output
+    /// Write the result to an .rle or .mc file (add .gz to compress), or with - as RLE to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -37,7 +41,13 @@ pub struct Args {
 
 /// What a shell reports for a program that Ctrl+C ended.
 const INTERRUPTED_STATUS: u8 = 130;
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// The first Ctrl+C stops at a whole generation, and the second gives up on saving it. The third
+/// does not even wait for the unfinished file to be removed.
+static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
+
+fn interrupts() -> u32 {
+    INTERRUPTS.load(Ordering::Relaxed)
+}
 
 enum Destination<'a> {
     Stdout,
@@ -47,17 +57,14 @@ enum Destination<'a> {
 pub fn main(args: &Args) -> Result<ExitCode> {
     ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
-    let setup = args.setup.resolve()?;
+    let setup = args.setup.resolve(Front::Headless)?;
     let default_torus = setup.default_torus;
-    ensure!(
-        !default_torus || setup.needs_torus,
-        "this run would be on the unbounded plane, which is not implemented; choose a torus, as in --size 1024"
-    );
     let mut simulation = setup.simulation(Some(args.gens), Gpu::open)?;
+    let end = simulation.generation_after(args.gens)?;
+    simulation.engine().prepare(args.every.map_or(args.gens, |every| every.min(args.gens)))?;
 
-    // The first Ctrl+C stops at a whole generation, and the second gives up on saving it.
     ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+        if INTERRUPTS.fetch_add(1, Ordering::Relaxed) >= 2 {
             process::exit(INTERRUPTED_STATUS.into());
         }
     })?;
@@ -66,46 +73,52 @@ pub fn main(args: &Args) -> Result<ExitCode> {
         _ => Box::new(io::stdout()),
     };
     let mut reporter = Reporter::new(&args.style, out, &mut simulation, default_torus);
-    let end = simulation.generation_after(args.gens)?;
-    let stepping = step(&mut simulation, end, args.every, &mut reporter)?;
+    let mut stepping = Duration::ZERO;
+    let stepped = step(&mut simulation, end, args.every, &mut reporter, &mut stepping);
 
-    // Saved first, because the cells matter more than a report that nobody may be reading.
-    let saved = destination.map_or(Ok(()), |destination| destination.save(&mut simulation));
-    let reported = reporter.report(&mut simulation, stepping);
-    saved?;
-    if simulation.generation() < end {
-        let and_saved = if args.output.is_some() { ", which was saved" } else { "" };
-        super::complain(&format!("interrupted at generation {}{and_saved}", simulation.generation()));
+    // However the run ended, what it reached is saved, and before a report that nobody may be reading.
+    let saved = destination.as_ref().map(|destination| destination.save(&mut simulation));
+    let reported = if stepped.is_ok() { reporter.report(&mut simulation, stepping) } else { Ok(()) };
+    let generation = simulation.generation();
+    let and_saved = if matches!(saved, Some(Ok(()))) { ", which was saved" } else { "" };
+    if interrupts() > 0 && (generation < end || matches!(saved, Some(Err(_)))) {
+        let but = if let Some(Err(error)) = saved { format!("; {error:#}") } else { and_saved.into() };
+        super::complain(&format!("interrupted at generation {generation}{but}"));
         return Ok(ExitCode::from(INTERRUPTED_STATUS));
     }
-    reported.map(|()| ExitCode::SUCCESS)
+    match stepped {
+        // As text, so that not even a closed pipe is passed over when it has cut a save short.
+        Err(error) if saved.is_some() => bail!("{error:#}; stopped at generation {generation}{and_saved}"),
+        outcome => outcome?,
+    }
+    saved.transpose().and(reported).map(|()| ExitCode::SUCCESS)
 }
 
-/// Steps until `end` or Ctrl+C, makes every report but the last, and returns the time spent stepping.
-fn step(simulation: &mut Simulation, end: u128, every: Option<u128>, reporter: &mut Reporter<'_>) -> Result<Duration> {
+/// Steps until `end` or Ctrl+C, makes every report but the last, and adds up the time spent stepping.
+fn step(
+    simulation: &mut Simulation,
+    end: u128,
+    every: Option<u128>,
+    reporter: &mut Reporter<'_>,
+    stepping: &mut Duration,
+) -> Result<()> {
     const BAR_STEPS: u64 = 1_000_000;
     let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
     let start = simulation.generation();
-    let go_on = |generation: u128| {
-        bar.set_position(((generation - start) as f64 / (end - start) as f64 * BAR_STEPS as f64) as u64);
-        !INTERRUPTED.load(Ordering::Relaxed)
-    };
-
-    let mut stepping = Duration::ZERO;
-    while simulation.generation() < end && !INTERRUPTED.load(Ordering::Relaxed) {
+    while simulation.generation() < end && interrupts() == 0 {
         if every.is_some() {
-            let reported = bar.suspend(|| reporter.report(simulation, stepping));
-            // Ctrl+C also ends the reader of a pipe, and that must not cost the save.
-            if !INTERRUPTED.load(Ordering::Relaxed) {
-                reported?;
-            }
+            bar.suspend(|| reporter.report(simulation, *stepping))?;
         }
+        let before = (simulation.generation() - start) as f64;
         let began = Instant::now();
-        simulation.run_while(every.unwrap_or(u128::MAX).min(end - simulation.generation()), go_on)?;
-        stepping += began.elapsed();
+        simulation.run_while(every.unwrap_or(u128::MAX).min(end - simulation.generation()), |done| {
+            bar.set_position(((before + done) / (end - start) as f64 * BAR_STEPS as f64) as u64);
+            interrupts() == 0
+        })?;
+        *stepping += began.elapsed();
     }
-    Ok(stepping)
+    Ok(())
 }
 
 impl<'a> Destination<'a> {
@@ -113,17 +126,27 @@ impl<'a> Destination<'a> {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
-        let is_rle = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rle"));
-        ensure!(is_rle, "cannot write {}: only RLE is implemented, so end the name with .rle", path.display());
         Ok(Self::File(path, Output::check(path).with_context(|| format!("cannot write {}", path.display()))?))
     }
 
     fn save(&self, simulation: &mut Simulation) -> Result<()> {
+        let mut write = |out: &mut dyn Write, format| simulation.save(Interruptible(out), format);
         match self {
-            Self::Stdout => Ok(simulation.save(io::stdout().lock())?),
-            Self::File(path, output) => {
-                output.save(|file| simulation.save(file)).with_context(|| format!("cannot write {}", path.display()))
-            }
+            Self::Stdout => Ok(write(&mut io::stdout().lock(), Format::Rle)?),
+            Self::File(path, output) => output.save(write).with_context(|| format!("cannot write {}", path.display())),
         }
+    }
+}
+
+/// Fails from the second Ctrl+C on.
+struct Interruptible<W>(W);
+
+impl<W: Write> Write for Interruptible<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if interrupts() >= 2 { Err(io::Error::other("Ctrl+C was pressed again")) } else { self.0.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

@@ -7,17 +7,20 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use bytesize::ByteSize;
 use toruslife::{
     catalog,
     engine::{self, EngineKind, Gpu, Workload},
-    format::{Document, Header, rle},
-    model::{Density, Rule, Soup, Torus},
-    simulation::{Simulation, Start},
+    format::{self, Document, Header},
+    model::{Density, Rect, Rule, Soup, Torus, Universe},
+    simulation::{Simulation, SimulationError, Start},
 };
+
+use crate::app::Engines;
 
 #[derive(clap::Args)]
 pub struct SetupArgs {
-    /// A built-in pattern's name, an RLE file, or - for standard input
+    /// A built-in pattern's name, a pattern file, or - for standard input
     #[arg(conflicts_with_all = ["soup", "seed", "soup_size"])]
     start: Option<PathBuf>,
     /// Start from random cells, this share of them alive (0 to 1)
@@ -29,15 +32,21 @@ pub struct SetupArgs {
     /// The soup's size [default: the whole torus]
     #[arg(long, value_name = "WxH")]
     soup_size: Option<Torus>,
-    /// The torus's size, as N or WxH [default: the file's, or 16384]
+    /// The torus's size, as N or WxH [default: the file's]
     #[arg(long, value_name = "WxH", allow_negative_numbers = true)]
     size: Option<Torus>,
+    /// Use the unbounded plane
+    #[arg(long, conflicts_with = "size")]
+    plane: bool,
     /// A rule such as B36/S23 or HighLife [default: the file's, or B3/S23]
     #[arg(long)]
     rule: Option<Rule>,
     /// What steps the cells
     #[arg(long, value_enum, default_value_t = EngineChoice::Auto)]
     engine: EngineChoice,
+    /// The most that HashLife may use, such as 500MB or 4GiB [default: half of the machine's]
+    #[arg(long, value_name = "BYTES")]
+    max_memory: Option<ByteSize>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -48,6 +57,8 @@ pub enum EngineChoice {
     Gpu,
     /// SIMD on every core
     Cpu,
+    /// The quadtree, for the plane
+    Hashlife,
     /// The slow and plain one that the others are tested against
     Reference,
 }
@@ -58,6 +69,7 @@ impl EngineChoice {
             Self::Auto => None,
             Self::Gpu => Some(EngineKind::Gpu),
             Self::Cpu => Some(EngineKind::Cpu),
+            Self::Hashlife => Some(EngineKind::HashLife),
             Self::Reference => Some(EngineKind::Reference),
         }
     }
@@ -69,13 +81,23 @@ pub struct Setup {
     /// What to call a start that is not a soup.
     pub name: String,
     pub rule: Rule,
-    pub torus: Torus,
-    /// Whether nothing named the torus.
+    pub universe: Universe,
+    /// Whether it is a torus that nothing named.
     pub default_torus: bool,
-    /// Whether the job makes sense on a torus only.
-    pub needs_torus: bool,
-    engine: Option<EngineKind>,
+    pub engines: Engines,
 }
+
+/// Who is asking, which decides the universe where nothing else does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Front {
+    /// The default torus, unless the pattern is too large for it.
+    Window,
+    /// The plane, so that the answer is the pattern's true one.
+    Headless,
+}
+
+/// The soup that the window opens on, when it is given only the plane.
+const PLANE_SOUP_SIDE: u64 = 512;
 
 impl SetupArgs {
     pub fn has_start(&self) -> bool {
@@ -83,27 +105,59 @@ impl SetupArgs {
     }
 
     /// Reads the start. With none, it is a soup.
-    pub fn resolve(&self) -> Result<Setup> {
-        let opened = self.start.as_deref().map(open).transpose()?;
-        let header = opened.as_ref().map_or_else(Header::default, |(_, document)| document.header);
+    pub fn resolve(&self, front: Front) -> Result<Setup> {
+        let (name, document) = self.start.as_deref().map(open).transpose()?.unzip();
+        let header = document.as_ref().map_or_else(Header::default, |document| document.header);
+        let (rule, engine) = (self.rule.unwrap_or(header.rule), self.engine.named());
         let named_torus = self.size.or(header.torus);
-        let (rule, torus) = (self.rule.unwrap_or(header.rule), named_torus.unwrap_or(Torus::DEFAULT));
-        let fills_torus = opened.is_none() && self.soup_size.is_none() || header.lists_dead_cells();
-        let (name, start) = match opened {
-            Some((name, document)) => (name, Start::Document(document)),
-            None => {
-                let soup = Soup {
-                    density: self.soup.unwrap_or(Density::DEFAULT),
-                    seed: self.seed.unwrap_or_else(Soup::fresh_seed),
-                    rect: self.soup_size.unwrap_or(torus).rect(),
-                };
-                (String::new(), Start::Soup(soup))
+        let torus = named_torus.unwrap_or(Torus::DEFAULT);
+
+        let extent =
+            document.as_ref().map_or(self.soup_size.map(Torus::rect), |document| document.cells.measure().bounds);
+        let needs_torus =
+            document.is_none() && self.soup_size.is_none() || header.lists_dead_cells() || rule.fills_empty_space();
+        let on_plane = match (named_torus, engine) {
+            _ if self.plane => true,
+            (Some(_), Some(EngineKind::HashLife)) => {
+                bail!("the hashlife engine cannot run on a torus; choose --plane or another engine")
+            }
+            (Some(_), _) => false,
+            (None, Some(kind)) => kind == EngineKind::HashLife,
+            (None, None) => {
+                !needs_torus && (front == Front::Headless || extent.is_some_and(|extent| !torus.holds(extent)))
             }
         };
-        start.check_fit(torus).map_err(|error| anyhow::anyhow!("{error} with --size"))?;
-        let engine = self.engine.named();
-        let needs_torus = fills_torus || rule.fills_empty_space() || engine.is_some();
-        Ok(Setup { start, name, rule, torus, default_torus: named_torus.is_none(), needs_torus, engine })
+        let universe = if on_plane { Universe::Plane } else { torus.into() };
+
+        let start = match document {
+            Some(document) => Start::Document(document),
+            None => {
+                ensure!(!on_plane || extent.is_some() || self.soup.is_none(), "a soup on the plane needs --soup-size");
+                let rect = extent.unwrap_or(if on_plane {
+                    Rect::centred(PLANE_SOUP_SIDE, PLANE_SOUP_SIDE)
+                } else {
+                    torus.rect()
+                });
+                Start::Soup(Soup {
+                    density: self.soup.unwrap_or(Density::DEFAULT),
+                    seed: self.seed.unwrap_or_else(Soup::fresh_seed),
+                    rect,
+                })
+            }
+        };
+        match start.check_fit(universe) {
+            Err(error @ SimulationError::DoesNotFit { .. }) => bail!("{error}; choose a larger --size, or --plane"),
+            outcome => outcome?,
+        }
+        let engines = Engines { torus, named: engine, max_memory: self.max_memory.map(|bytes| bytes.0) };
+        Ok(Setup {
+            start,
+            name: name.unwrap_or_default(),
+            rule,
+            universe,
+            default_torus: !on_plane && named_torus.is_none(),
+            engines,
+        })
     }
 }
 
@@ -114,8 +168,9 @@ impl Setup {
         generations: Option<u128>,
         gpu: impl FnOnce() -> engine::Result<Gpu>,
     ) -> Result<Simulation> {
-        let workload = Workload { torus: self.torus, rule: self.rule, extent: self.start.extent(), generations };
-        Ok(Simulation::new(workload.engine(self.engine, gpu)?, self.rule, self.start)?)
+        let Self { start, rule, universe, engines: Engines { named, max_memory, .. }, .. } = self;
+        let workload = Workload { universe, rule, extent: start.extent(), generations, max_memory };
+        Ok(Simulation::new(workload.engine(named, gpu)?, rule, start)?)
     }
 }
 
@@ -123,7 +178,7 @@ impl Setup {
 fn open(start: &Path) -> Result<(String, Document)> {
     let text = start.to_string_lossy();
     if text == "-" {
-        return Ok(("standard input".into(), rle::read(io::stdin().lock()).context("standard input")?));
+        return Ok(("standard input".into(), format::read(io::stdin().lock()).context("standard input")?));
     }
     let is_file = start.exists() && !start.is_dir();
     if let Some(entry) = catalog::find(&text).filter(|_| !is_file) {
@@ -137,6 +192,6 @@ fn open(start: &Path) -> Result<(String, Document)> {
         );
     }
     let file = File::open(start).with_context(|| format!("cannot open {text}"))?;
-    let document = rle::read(BufReader::with_capacity(1 << 16, file)).with_context(|| text.to_string())?;
+    let document = format::read(BufReader::with_capacity(1 << 16, file)).with_context(|| text.to_string())?;
     Ok((super::printable(&start.file_name().unwrap_or_default().to_string_lossy()), document))
 }

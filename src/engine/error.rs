@@ -2,9 +2,10 @@
 
 use bytesize::ByteSize;
 
+use super::EngineKind;
 use crate::{
     memory::OutOfMemory,
-    model::{Rect, Torus},
+    model::{Rect, Rule, Torus, Universe},
 };
 
 /// Why an engine could not start or go on.
@@ -43,7 +44,7 @@ pub enum EngineError {
         adapter: String,
     },
     /// Not even a few rows of the torus fit in one of the device's textures.
-    #[error("the rows of a {0} torus are too long for this device; swap its width and height")]
+    #[error("the rows of a {0} torus are too long for this device; make it narrower")]
     TooWide(Torus),
     /// A rectangle is not all on the torus.
     #[error("the {}x{} cells at ({}, {}) do not lie on a {torus} torus", .rect.width(), .rect.height(), .rect.left, .rect.top)]
@@ -53,6 +54,26 @@ pub enum EngineError {
         /// The engine's size.
         torus: Torus,
     },
+    /// The engine has no such universe.
+    #[error("the {kind} engine cannot run on {}", if .universe.torus().is_some() { "a torus" } else { "the plane" })]
+    WrongUniverse {
+        /// The engine that was named.
+        kind: EngineKind,
+        /// The universe that was asked for.
+        universe: Universe,
+    },
+    /// A B0 rule was asked for on the plane.
+    #[error("{0} brings empty space to life, which on the plane is infinitely many cells; run it on a torus")]
+    FillsThePlane(Rule),
+    /// A cell would be further from the origin than [`Universe::REACH`].
+    #[error("the pattern would reach more than 3 x 2^61 cells from the origin, which is as far as coordinates go")]
+    OutOfReach,
+    /// HashLife cannot go on within its cap, in bytes.
+    #[error("this pattern needs more than the {} of memory that it may use; raise --max-memory", ByteSize(*.0))]
+    MemoryCap(u64),
+    /// The system would not give HashLife its cap, in bytes.
+    #[error("the system refused {} of memory; lower --max-memory", ByteSize(*.0))]
+    MemoryRefused(u64),
     /// A setting of the GPU kernel is out of range.
     #[error("{0}")]
     Tuning(&'static str),

@@ -1,9 +1,12 @@
 //! The things that step cells. Each is held to [`ReferenceEngine`], cell for cell.
 
 mod choice;
+mod circuit;
 pub mod cpu;
 mod error;
 pub mod gpu;
+mod hashlife;
+mod pages;
 mod pending;
 mod polynomial;
 mod reference;
@@ -14,18 +17,21 @@ pub use choice::{EngineKind, Workload};
 pub use cpu::CpuEngine;
 pub use error::EngineError;
 pub use gpu::{Gpu, GpuEngine};
+pub use hashlife::HashLifeEngine;
 pub use pending::Pending;
 pub use reference::ReferenceEngine;
 
-use crate::model::{Measurement, Rect, Rule, Soup, Tile, Torus, Viewport};
+use crate::model::{Cells, Measurement, Pattern, Rect, Rule, Soup, Tile, Torus, Universe, Viewport};
 
 /// What an engine's calls return.
 pub type Result<T> = std::result::Result<T, EngineError>;
 
-/// A torus of cells under a rule. A new one is empty.
+/// A universe of cells under a rule. A new one is empty.
 ///
 /// Calls take effect in the order in which they are made, though a device may still be working
-/// when they return. Only [`read`](Self::read) and [`wait`](Self::wait) wait for it.
+/// when they return. Only [`read`](Self::read), [`snapshot`](Self::snapshot),
+/// [`prepare`](Self::prepare) and [`wait`](Self::wait)
+/// wait for it.
 pub trait Engine {
     /// Which engine this is.
     fn kind(&self) -> EngineKind;
@@ -33,11 +39,11 @@ pub trait Engine {
     /// The device or processor that it runs on.
     fn hardware(&self) -> String;
 
-    /// The size of its universe.
-    fn torus(&self) -> Torus;
+    /// Where its cells live.
+    fn universe(&self) -> Universe;
 
     /// Changes the rule for the generations to come.
-    fn set_rule(&mut self, rule: Rule);
+    fn set_rule(&mut self, rule: Rule) -> Result<()>;
 
     /// Kills every cell.
     fn clear(&mut self) -> Result<()>;
@@ -51,9 +57,42 @@ pub trait Engine {
     /// Copies out the cells of a rectangle.
     fn read(&mut self, rect: Rect) -> Result<Tile>;
 
-    /// Does as many of `generations` as fit in about `budget`, and returns how many that was. It is
-    /// 0 only while the device has enough to do already.
+    /// Puts a whole pattern into an empty universe. It must be no larger than a torus, and wraps
+    /// where it lies over the edge.
+    fn place(&mut self, cells: &Cells) -> Result<()> {
+        place_tiles(self, cells, |tile| tile)
+    }
+
+    /// Copies out all the live cells.
+    fn snapshot(&mut self) -> Result<Cells> {
+        let pieces = self.measure()?.wait()?.bounds.into_iter().flat_map(|bounds| bounds.pieces(1 << 14, 1 << 8));
+        let tiles = pieces
+            .map(|piece| self.read(piece))
+            .filter(|tile| !matches!(tile, Ok(tile) if tile.measure().population == 0));
+        Ok(Cells::Tiles(Pattern::from_tiles(tiles.collect::<Result<_>>()?)))
+    }
+
+    /// Does as many of `generations` as fit in about `budget`, and returns how many that was.
+    ///
+    /// That is 0 while a device has enough to do already, and while HashLife is in the middle of a
+    /// step. Asking for the same number again carries that step on.
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128>;
+
+    /// Finishes earlier work, and compiles what a run of so many generations will need, so that
+    /// neither is timed with the run.
+    fn prepare(&mut self, _generations: u128) -> Result<()> {
+        Ok(())
+    }
+
+    /// The most generations to ask for at a time, in a run of so many.
+    fn stride(&self, generations: u128) -> u128 {
+        generations
+    }
+
+    /// Roughly what share is done of a step that [`advance`](Self::advance) left unfinished.
+    fn progress(&self) -> f64 {
+        0.0
+    }
 
     /// Counts and bounds the live cells.
     fn measure(&mut self) -> Result<Pending<Measurement>>;
@@ -97,6 +136,22 @@ impl View {
 
 /// Checks that a rectangle lies on the torus, and counts it from the torus's top-left cell.
 fn on_grid(torus: Torus, rect: Rect) -> Result<Rect> {
-    let inside = torus.rect().union(rect) == torus.rect() && rect.left <= rect.right && rect.top <= rect.bottom;
-    inside.then(|| rect.relative_to(torus.rect())).ok_or(EngineError::Outside { rect, torus })
+    torus.rect().contains(rect).then(|| rect.relative_to(torus.rect())).ok_or(EngineError::Outside { rect, torus })
+}
+
+/// Writes a pattern tile by tile, as `convert` makes each.
+pub(crate) fn place_tiles(
+    engine: &mut (impl Engine + ?Sized),
+    cells: &Cells,
+    convert: impl Fn(Tile) -> Tile,
+) -> Result<()> {
+    let Some(bounds) = cells.measure().bounds else { return Ok(()) };
+    cells.for_each_tile(|tile| {
+        // Only the bounding box is sure not to overlap itself when it wraps.
+        let Some(rect) = tile.rect().intersection(bounds) else { return Ok(()) };
+        let Universe::Torus(torus) = engine.universe() else { return engine.write(&convert(tile.cropped(rect))) };
+        torus.rect().wrap(rect).try_for_each(|(piece, moved)| {
+            engine.write(&convert(tile.cropped(piece.moved(-moved.x, -moved.y)).moved(moved.x, moved.y)))
+        })
+    })
 }

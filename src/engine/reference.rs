@@ -7,7 +7,7 @@ use web_time::Instant;
 use super::{Engine, EngineError, EngineKind, Pending, Result, View, on_grid};
 use crate::{
     memory,
-    model::{Measurement, Point, Rect, Rule, Soup, Tile, Torus, Viewport},
+    model::{Measurement, Point, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
 };
 
 /// The slow and obvious engine that the others are compared with.
@@ -66,12 +66,13 @@ impl Engine for ReferenceEngine {
         format!("{}, 1 thread", super::cpu::processor_name())
     }
 
-    fn torus(&self) -> Torus {
-        self.torus
+    fn universe(&self) -> Universe {
+        self.torus.into()
     }
 
-    fn set_rule(&mut self, rule: Rule) {
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.rule = rule;
+        Ok(())
     }
 
     fn clear(&mut self) -> Result<()> {

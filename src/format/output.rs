@@ -2,23 +2,41 @@
 
 use std::{
     fs::{self, File},
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
 
-/// A path that is known to be writable.
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// `.rle`
+    Rle,
+    /// `.mc`
+    Macrocell,
+}
+
+/// A path that is known to be writable, and the format that its name asks for.
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
+    format: Format,
+    gzipped: bool,
 }
 
 impl Output {
     /// Checks that the path can be written, without touching what is there.
     pub fn check(path: &Path) -> io::Result<Self> {
+        let name = path.to_string_lossy().to_lowercase();
+        let (name, gzipped) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
+        let format = match name.rsplit_once('.') {
+            Some((_, "rle")) => Format::Rle,
+            Some((_, "mc")) => Format::Macrocell,
+            _ => return Err(io::Error::other("end the name with .rle or .mc, and add .gz to compress it")),
+        };
         // Saving through a link replaces its target, not the link.
-        let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
+        let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()), format, gzipped };
         match fs::metadata(&output.path) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
             Ok(_) => drop(File::options().append(true).open(&output.path)?),
@@ -30,12 +48,21 @@ impl Output {
     }
 
     /// Replaces the file with what `write` writes, if all of that succeeds.
-    pub fn save<E: From<io::Error>>(&self, write: impl FnOnce(&mut File) -> Result<(), E>) -> Result<(), E> {
+    pub fn save<E: From<io::Error>>(
+        &self,
+        write: impl FnOnce(&mut dyn Write, Format) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut draft = self.draft()?;
         if let Ok(old) = fs::metadata(&self.path) {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        write(draft.as_file_mut())?;
+        if self.gzipped {
+            let mut encoder = flate2::write::GzEncoder::new(draft.as_file_mut(), flate2::Compression::default());
+            write(&mut encoder, self.format)?;
+            encoder.finish()?;
+        } else {
+            write(draft.as_file_mut(), self.format)?;
+        }
         draft.as_file().sync_all()?;
         draft.persist(&self.path).map_err(|failure| failure.error)?;
         Ok(())
@@ -50,7 +77,6 @@ impl Output {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
 
     use super::*;
 
@@ -60,7 +86,7 @@ mod tests {
         let path = folder.path().join("work.rle");
         fs::write(&path, "old").unwrap();
 
-        let saved = Output::check(&path).unwrap().save(|file| {
+        let saved = Output::check(&path).unwrap().save(|file, _| {
             file.write_all(b"half")?;
             Err(io::Error::from(io::ErrorKind::StorageFull))
         });

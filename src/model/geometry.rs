@@ -54,13 +54,18 @@ impl Rect {
     /// The same rectangle, moved right by `dx` and down by `dy`.
     #[must_use]
     pub fn moved(self, dx: i64, dy: i64) -> Self {
-        Self::new(self.left + dx, self.top + dy, self.width(), self.height())
+        Self { left: self.left + dx, top: self.top + dy, right: self.right + dx, bottom: self.bottom + dy }
     }
 
     /// The same rectangle, in coordinates that start at the top-left cell of `frame`.
     #[must_use]
     pub fn relative_to(self, frame: Self) -> Self {
         self.moved(-frame.left, -frame.top)
+    }
+
+    /// Whether all of another rectangle lies in this one.
+    pub fn contains(self, other: Self) -> bool {
+        self.union(other) == self && other.left <= other.right && other.top <= other.bottom
     }
 
     /// The cells that lie in both, if there are any.

@@ -13,7 +13,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    fn from_tiles(tiles: Vec<Tile>) -> Self {
+    pub(crate) fn from_tiles(tiles: Vec<Tile>) -> Self {
         Self { measurement: tiles.iter().map(Tile::measure).sum(), tiles }
     }
 
@@ -35,19 +35,6 @@ impl Pattern {
             tiles: self.tiles.into_iter().map(|tile| tile.moved(dx, dy)).collect(),
             measurement: Measurement { bounds, ..self.measurement },
         }
-    }
-
-    /// The cells of one rectangle.
-    pub fn to_tile(&self, rect: Rect) -> Tile {
-        let mut whole = Tile::empty(rect);
-        self.tiles.iter().for_each(|tile| whole.overlay(tile));
-        whole
-    }
-}
-
-impl From<Tile> for Pattern {
-    fn from(tile: Tile) -> Self {
-        Self::from_tiles(vec![tile])
     }
 }
 

@@ -122,6 +122,20 @@ impl Tile {
         Self::from_words(self.rect, |point| !self.word(point))
     }
 
+    /// Brings to life those of 64 cells from a point rightwards that are set, and in the tile.
+    pub(crate) fn add(&mut self, Point { x, y }: Point, cells: u64) {
+        if cells == 0 || !(self.rect.top..self.rect.bottom).contains(&y) {
+            return;
+        }
+        let (offset, cells) = (x - self.rect.left, cells & low_bits(self.rect.right - x));
+        let spread = u128::from(cells) << (offset & 63);
+        for (index, part) in [(offset >> 6, spread as u64), ((offset >> 6) + 1, (spread >> 64) as u64)] {
+            if let Some(word) = self.row_mut(y).get_mut(index as usize) {
+                *word |= part;
+            }
+        }
+    }
+
     /// Adds those live cells of `other` that lie in this tile.
     pub fn overlay(&mut self, other: &Self) {
         let Some(shared) = self.rect.intersection(other.rect) else { return };

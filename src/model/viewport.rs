@@ -4,8 +4,8 @@ use super::{Point, Rect, Tile, Torus, low_bits};
 
 /// A rectangle of square blocks of cells, each about a pixel or larger.
 ///
-/// Blocks are numbered from the torus's top-left cell, and those at its right and bottom edges may
-/// be cut short. A view holds the population of each block, in reading order.
+/// Blocks are numbered from the universe's [anchor](super::Universe::anchor), and those at a torus's
+/// right and bottom edges may be cut short. A view holds the population of each block, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewport {
     /// A block is 2 to this power cells wide and high.

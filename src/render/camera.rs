@@ -1,6 +1,6 @@
 //! Which cells are under which pixels.
 
-use crate::model::{Rect, Torus, Viewport};
+use crate::model::{Point, Rect, Torus, Universe, Viewport};
 
 /// The size of what is drawn into.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,15 +22,36 @@ pub struct Pixel {
     pub y: f64,
 }
 
-/// Looks at a torus that is repeated without end.
+/// Looks at the plane, or at a torus that is repeated without end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    torus: Torus,
+    universe: Universe,
     picture: Picture,
-    /// What the middle of the picture shows, in cells from the torus's top-left corner.
-    centre: [f64; 2],
+    /// What the middle of the picture shows, across and down.
+    centre: [Along; 2],
     /// Pixels to a cell, before rounding.
     zoom: f64,
+}
+
+/// A place on one axis, counted from the universe's anchor. A float alone would lose whole cells
+/// far from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Along {
+    pub cell: i128,
+    /// How far into the cell, from 0 to 1.
+    pub offset: f64,
+}
+
+impl Along {
+    fn midway(start: i64, end: i64, anchor: i64) -> Self {
+        let sum = i128::from(start) + i128::from(end);
+        Self { cell: (sum >> 1) - i128::from(anchor), offset: (sum & 1) as f64 / 2.0 }
+    }
+
+    fn plus(self, cells: f64) -> Self {
+        let offset = self.offset + (cells - cells.floor());
+        Self { cell: self.cell + cells.floor() as i128 + offset as i128, offset: offset.fract() }
+    }
 }
 
 /// The largest cells, and the largest that fitting makes them, in logical pixels.
@@ -38,22 +59,19 @@ const CLOSEST: f64 = 128.0;
 const CLOSEST_FIT: f64 = 20.0;
 
 impl Camera {
-    /// Looks at the middle of the torus, with cells of this many logical pixels.
-    pub fn new(torus: Torus, picture: Picture, cell_size: f64) -> Self {
-        let rect = torus.rect();
-        let mut camera = Self {
-            torus,
-            picture,
-            centre: [-rect.left as f64, -rect.top as f64],
-            zoom: cell_size * picture.display_scale,
-        };
+    /// Looks at the origin, with cells of this many logical pixels.
+    pub fn new(universe: impl Into<Universe>, picture: Picture, cell_size: f64) -> Self {
+        let universe = universe.into();
+        let Point { x, y } = universe.anchor();
+        let centre = [x, y].map(|anchor| Along::midway(0, 0, anchor));
+        let mut camera = Self { universe, picture, centre, zoom: cell_size * picture.display_scale };
         camera.resize(picture);
         camera
     }
 
-    /// The torus that it looks at.
-    pub fn torus(&self) -> Torus {
-        self.torus
+    /// What it looks at.
+    pub fn universe(&self) -> Universe {
+        self.universe
     }
 
     /// What it draws into.
@@ -76,9 +94,13 @@ impl Camera {
 
     /// Drags the cells across the picture.
     pub fn pan(&mut self, by: Pixel) {
-        let (cell, sides) = (self.pixels_per_cell(), self.sides());
-        for (axis, by) in [by.x, by.y].into_iter().enumerate() {
-            self.centre[axis] = (self.centre[axis] - by / cell).rem_euclid(sides[axis]);
+        let (cell, whole) = (self.pixels_per_cell(), self.universe.rect());
+        for ((centre, by), side) in self.centre.iter_mut().zip([by.x, by.y]).zip([whole.width(), whole.height()]) {
+            *centre = centre.plus(-by / cell);
+            centre.cell = match self.universe {
+                Universe::Torus(_) => centre.cell.rem_euclid(side.into()),
+                Universe::Plane => centre.cell.clamp(whole.left.into(), whole.right.into()),
+            };
         }
     }
 
@@ -92,8 +114,8 @@ impl Camera {
 
     /// Shows all of a rectangle, with some room around it.
     pub fn fit(&mut self, rect: Rect) {
-        let Rect { left, top, right, bottom } = rect.relative_to(self.torus.rect());
-        self.centre = [(left + right) as f64 / 2.0, (top + bottom) as f64 / 2.0];
+        let anchor = self.universe.anchor();
+        self.centre = [Along::midway(rect.left, rect.right, anchor.x), Along::midway(rect.top, rect.bottom, anchor.y)];
         let zoom = (0.9 * self.zoom_to_fill(rect)).min(CLOSEST_FIT * self.picture.display_scale);
         self.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom });
         self.pan(Pixel::default());
@@ -107,27 +129,54 @@ impl Camera {
     /// The blocks to draw: the smallest that no pixel grid can miss.
     pub fn viewport(&self) -> Viewport {
         let cell = self.pixels_per_cell();
-        let scale = (-cell.log2()).ceil().clamp(0.0, 30.0) as u32;
-        let all = Viewport::whole(self.torus, scale).blocks;
-        let [left, top] = self.corner_cell().map(|cell| i64::from(cell >> scale));
-        // With one to spare at either end, and one for the short block at the seam.
-        let [across, down] = self.pixels().map(|pixels| ((pixels / cell) as u64 >> scale) + 3);
-        Viewport { scale, blocks: Rect::new(left, top, across.min(all.width()), down.min(all.height())) }
+        let deepest = if self.universe == Universe::Plane { 62.0 } else { 30.0 };
+        let scale = (-cell.log2()).ceil().clamp(0.0, deepest) as u32;
+        // With one to spare at either end, and one for the short block at a seam.
+        let [across, down] = self.pixels().map(|pixels| ((pixels / cell) as u128 >> scale) as u64 + 3);
+        let [left, top] = self.corner().map(|along| along.cell);
+        let blocks = match self.universe {
+            Universe::Plane => Rect::new((left >> scale) as i64, (top >> scale) as i64, across, down),
+            Universe::Torus(torus) => {
+                let all = Viewport::whole(torus, scale).blocks;
+                let block = |cell: i128, side: u32| (cell.rem_euclid(side.into()) >> scale) as i64;
+                Rect::new(
+                    block(left, torus.width()),
+                    block(top, torus.height()),
+                    across.min(all.width()),
+                    down.min(all.height()),
+                )
+            }
+        };
+        Viewport { scale, blocks }
     }
 
-    /// Where the picture's top-left corner is, in cells from that of the copy in the middle.
-    pub(super) fn corner(&self) -> [f64; 2] {
+    /// The cells in the picture. On a torus, they run on past the edges.
+    pub fn visible(&self) -> Rect {
+        let (cell, anchor) = (self.pixels_per_cell(), self.universe.anchor());
+        let ([left, top], [width, height]) = (self.corner(), self.pixels());
+        let edge = |along: Along, anchor: i64| {
+            (along.cell + i128::from(anchor)).clamp((-Universe::REACH).into(), Universe::REACH.into()) as i64
+        };
+        Rect {
+            left: edge(left, anchor.x),
+            top: edge(top, anchor.y),
+            right: edge(left.plus(width / cell + 1.0), anchor.x),
+            bottom: edge(top.plus(height / cell + 1.0), anchor.y),
+        }
+    }
+
+    /// Where the picture's top-left corner is. On a torus, that counts from the copy in the middle.
+    pub(super) fn corner(&self) -> [Along; 2] {
         let cell = self.pixels_per_cell();
-        [0, 1].map(|axis| (self.centre[axis] * cell - self.pixels()[axis] / 2.0).round() / cell)
-    }
-
-    /// The cell that the corner is in.
-    pub(super) fn corner_cell(&self) -> [u32; 2] {
-        [0, 1].map(|axis| self.corner()[axis].floor().rem_euclid(self.sides()[axis]) as u32)
-    }
-
-    pub(super) fn sides(&self) -> [f64; 2] {
-        [self.torus.width(), self.torus.height()].map(f64::from)
+        [0, 1].map(|axis| {
+            let corner = self.centre[axis].plus(-self.pixels()[axis] / 2.0 / cell);
+            // The edges of large cells go on the edges of pixels.
+            if cell >= 1.0 {
+                Along { offset: 0.0, ..corner }.plus((corner.offset * cell).round() / cell)
+            } else {
+                corner
+            }
+        })
     }
 
     fn pixels(&self) -> [f64; 2] {
@@ -140,9 +189,10 @@ impl Camera {
     }
 
     fn set_zoom(&mut self, zoom: f64) {
-        // Far enough to see the torus among its copies, and no further than draw.wgsl can count.
-        let countable = self.pixels()[0].max(self.pixels()[1]) / f64::from(2 * Torus::MAX_SIDE);
-        let furthest = (self.zoom_to_fill(self.torus.rect()) / 3.0).clamp(countable, 1.0);
+        // Far enough to see a torus among its copies, and no further than draw.wgsl can count.
+        let span = if self.universe == Universe::Plane { 2f64.powi(66) } else { f64::from(2 * Torus::MAX_SIDE) };
+        let countable = self.pixels()[0].max(self.pixels()[1]) / span;
+        let furthest = (self.zoom_to_fill(self.universe.rect()) / 3.0).clamp(countable, 1.0);
         self.zoom = zoom.min(CLOSEST * self.picture.display_scale).max(furthest);
     }
 }
@@ -154,7 +204,7 @@ mod tests {
     const PICTURE: Picture = Picture { width: 800, height: 600, display_scale: 1.0 };
 
     fn cell_under(camera: &Camera, pixel: Pixel) -> [f64; 2] {
-        let [left, top] = camera.corner();
+        let [left, top] = camera.corner().map(|along| along.cell as f64 + along.offset);
         [left + pixel.x / camera.pixels_per_cell(), top + pixel.y / camera.pixels_per_cell()]
     }
 
@@ -176,19 +226,30 @@ mod tests {
         let mut camera = Camera::new(Torus::DEFAULT, PICTURE, 1.0);
         for rect in [Rect::new(500, -90, 3, 3), Rect::new(-40, 0, 700, 20), Torus::DEFAULT.rect()] {
             camera.fit(rect);
-            let [left, top] = cell_under(&camera, Pixel::default());
-            let [right, bottom] = cell_under(&camera, Pixel { x: 800.0, y: 600.0 });
-            let shown = Rect { left: left as i64, top: top as i64, right: right as i64, bottom: bottom as i64 };
-            assert_eq!(shown.union(rect.relative_to(Torus::DEFAULT.rect())), shown);
+            assert!(camera.visible().contains(rect));
         }
     }
 
     #[test]
+    fn far_from_the_origin_a_pan_moves_by_exactly_its_pixels() {
+        let mut camera = Camera::new(Universe::Plane, PICTURE, 1.0);
+        let far = Rect::new(1 << 62, -1_000_000_000_000_001, 2, 2);
+        camera.fit(far);
+        assert_eq!(camera.visible(), Rect::new(far.left - 19, far.top - 14, 41, 31));
+        (0..100).for_each(|_| camera.pan(Pixel { x: 1.0, y: -3.0 }));
+        let [left, top] = camera.corner();
+        assert_eq!([left.cell, top.cell + 1], [far.left - 19 - 5, far.top - 14 + 15].map(i128::from));
+        assert_eq!([left.offset, top.offset], [0.0; 2]);
+    }
+
+    #[test]
     fn a_view_is_never_much_larger_than_the_picture() {
-        for (width, height) in [(1, 1), (16_000_000, 100), (1 << 30, 1 << 30)] {
+        let tori = [(1, 1), (16_000_000, 100), (1 << 30, 1 << 30)]
+            .map(|(width, height)| Torus::new(width, height).unwrap().into());
+        for universe in tori.into_iter().chain([Universe::Plane]) {
             for picture in [PICTURE, Picture { width: 0, height: 0, display_scale: 1.5 }] {
-                let mut camera = Camera::new(Torus::new(width, height).unwrap(), picture, CLOSEST);
-                for _ in 0..90 {
+                let mut camera = Camera::new(universe, picture, CLOSEST);
+                for _ in 0..150 {
                     assert!((1..=803 * 603).contains(&camera.viewport().area()), "{camera:?}");
                     camera.zoom_about(Pixel { x: 3.0, y: 7.0 }, 0.7);
                 }

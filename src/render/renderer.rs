@@ -1,7 +1,10 @@
 //! The render pass.
 
 use super::Camera;
-use crate::engine::{Engine, Gpu, Result, View};
+use crate::{
+    engine::{Engine, Gpu, Result, View},
+    model::Universe,
+};
 
 /// `Scene` of draw.wgsl.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
@@ -15,10 +18,11 @@ struct Scene {
     blocks_across: u32,
     scale: u32,
     cells_per_pixel: f32,
+    cell_area: f32,
     line_pixels: f32,
     grid_opacity: f32,
+    seam_opacity: f32,
     linear_target: u32,
-    padding: [u32; 2],
 }
 
 const SHADER: &str = include_str!("../../shaders/draw.wgsl");
@@ -100,23 +104,42 @@ impl Renderer {
 
     fn scene(&self, camera: &Camera) -> Scene {
         let (viewport, cell, corner) = (camera.viewport(), camera.pixels_per_cell(), camera.corner());
-        let [left, top] = corner.map(|cells| -cells * cell);
-        let [width, height] = camera.sides().map(|cells| (cells * cell).max(1.0));
         let display_scale = camera.picture().display_scale;
         let grid_opacity = if self.grid_lines { ((cell / display_scale - 4.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 };
-        Scene {
-            home: [left, top, left + width, top + height].map(|edge| edge as f32),
-            torus: [camera.torus().width(), camera.torus().height()],
-            corner_cell: camera.corner_cell(),
-            corner_offset: corner.map(|cells| (cells - cells.floor()) as f32),
-            first_block: [viewport.blocks.left as u32, viewport.blocks.top as u32],
+        let block = f64::from(viewport.scale).exp2();
+        // The plane is drawn as a torus of the blocks in view, which is too large for its seams to show.
+        let plane = Scene {
+            home: [0.0, 0.0, f32::MAX, f32::MAX],
+            torus: [viewport.blocks.width() as u32, viewport.blocks.height() as u32],
+            corner_cell: [0; 2],
+            corner_offset: corner
+                .map(|along| (((along.cell & ((1 << viewport.scale) - 1)) as f64 + along.offset) / block) as f32),
+            first_block: [0; 2],
             blocks_across: viewport.blocks.width() as u32,
-            scale: viewport.scale,
-            cells_per_pixel: cell.recip() as f32,
+            scale: 0,
+            cells_per_pixel: (cell * block).recip() as f32,
+            cell_area: (block * block) as f32,
             line_pixels: display_scale.floor().max(1.0) as f32,
             grid_opacity: grid_opacity as f32,
+            seam_opacity: 0.0,
             linear_target: self.format.is_srgb().into(),
-            padding: [0; 2],
+        };
+        let Universe::Torus(torus) = camera.universe() else { return plane };
+
+        let sides = [torus.width(), torus.height()];
+        let [left, top] = corner.map(|along| -(along.cell as f64 + along.offset) * cell);
+        let [width, height] = sides.map(|cells| (f64::from(cells) * cell).max(1.0));
+        Scene {
+            home: [left, top, left + width, top + height].map(|edge| edge as f32),
+            torus: sides,
+            corner_cell: [0, 1].map(|axis| corner[axis].cell.rem_euclid(sides[axis].into()) as u32),
+            corner_offset: corner.map(|along| along.offset as f32),
+            first_block: [viewport.blocks.left as u32, viewport.blocks.top as u32],
+            scale: viewport.scale,
+            cells_per_pixel: cell.recip() as f32,
+            cell_area: 1.0,
+            seam_opacity: 0.6,
+            ..plane
         }
     }
 }
@@ -139,8 +162,10 @@ mod tests {
                 blocks_across,
                 scale,
                 cells_per_pixel,
+                cell_area,
                 line_pixels,
                 grid_opacity,
+                seam_opacity,
                 linear_target
             }
         );

@@ -13,12 +13,11 @@ const CHECKED_SIDE: u64 = 300;
 
 /// Runs on a little with the same settings, and compares the cells round the torus's corner, where
 /// both seams cross, with the reference engine's.
-pub fn against_reference(simulation: &mut Simulation) -> Result<()> {
-    let torus = simulation.torus();
+pub fn against_reference(simulation: &mut Simulation, torus: Torus) -> Result<()> {
     let side = |cells: u32| u64::from(cells).min(CHECKED_SIDE + 2 * GENERATIONS);
     let patch = Torus::new(side(torus.width()), side(torus.height()))?;
     let before = round_the_corner(simulation.engine(), patch.rect())?;
-    let document = toruslife::format::Document { pattern: before.into(), ..Default::default() };
+    let document = toruslife::format::Document { cells: before.into(), ..Default::default() };
     let rule = simulation.rule();
     let mut reference = Simulation::new(Box::new(ReferenceEngine::new(patch, rule)?), rule, Start::Document(document))?;
     reference.run(GENERATIONS.into())?;
@@ -34,7 +33,7 @@ pub fn against_reference(simulation: &mut Simulation) -> Result<()> {
 
 /// The cells of a rectangle, counted from the torus's top-left cell and wrapping.
 fn round_the_corner(engine: &mut dyn Engine, rect: Rect) -> Result<Tile> {
-    let whole = engine.torus().rect();
+    let whole = engine.universe().rect();
     let mut tile = Tile::empty(rect);
     for (piece, moved) in whole.wrap(rect.moved(whole.left, whole.top)) {
         tile.overlay(&engine.read(piece)?.moved(-moved.x - whole.left, -moved.y - whole.top));

@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 use toruslife::{
     engine::{
-        CpuEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, ReferenceEngine, Until,
+        CpuEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Until,
         gpu::{Skipping, Tuning},
     },
     model::{Density, Rule, Soup, Torus},
@@ -42,7 +42,7 @@ impl Machine {
             }
             EngineKind::Gpu => Sides { dense: &[1024, 4096, 16384, 65536], usual: 16384, vast: 65536 },
             EngineKind::Cpu => Sides { dense: &[1024, 4096, 16384, 32768], usual: 16384, vast: 65536 },
-            EngineKind::Reference => Sides { dense: &[256], usual: 128, vast: 256 },
+            EngineKind::HashLife | EngineKind::Reference => Sides { dense: &[256], usual: 128, vast: 256 },
         }
     }
 
@@ -84,6 +84,7 @@ impl Machine {
                 Box::new(CpuEngine::new(torus, Rule::LIFE)?.without_skipping())
             }
             EngineKind::Cpu => Box::new(CpuEngine::new(torus, Rule::LIFE)?),
+            EngineKind::HashLife => Box::new(HashLifeEngine::new(Rule::LIFE, None)?),
             EngineKind::Reference => Box::new(ReferenceEngine::new(torus, Rule::LIFE)?),
         })
     }

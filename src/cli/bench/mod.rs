@@ -22,7 +22,7 @@ use super::setup::EngineChoice;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The engine to time; auto times both the GPU and the CPU
+    /// The engine to time; auto times the GPU, the CPU and HashLife
     #[arg(long, value_enum, default_value_t = EngineChoice::Auto)]
     engine: EngineChoice,
     /// Time only these parts of the table
@@ -74,10 +74,13 @@ enum Part {
     Tasks,
     /// Frames at each zoom, and the window's loop at full speed, drawn off screen
     Window,
+    /// Long runs on the plane
+    Plane,
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let kinds = args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu], |kind| vec![kind]);
+    let kinds =
+        args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife], |kind| vec![kind]);
     let gpu = match Gpu::open() {
         Err(error) if args.engine == EngineChoice::Gpu => return Err(error.into()),
         opened => opened.inspect_err(|error| super::complain(&format!("timing without a GPU: {error}"))).ok(),
@@ -86,8 +89,12 @@ pub fn main(args: &Args) -> Result<()> {
     for kind in kinds.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()) {
         let machine =
             Machine { kind, gpu: gpu.clone(), tuning: tuning.clone(), sizes: args.size.clone(), runs: args.runs };
+        let wanted: &[Part] = if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
+        let parts: Vec<_> = wanted.iter().filter(|&&part| part.applies_to(kind)).collect();
+        if parts.is_empty() {
+            continue;
+        }
         let mut table = Table::start(&machine, args.json)?;
-        let parts: &[Part] = if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
         for part in parts {
             let time = match part {
                 Part::Dense => stepping::dense,
@@ -96,11 +103,22 @@ pub fn main(args: &Args) -> Result<()> {
                 Part::Skipping => stepping::skipping,
                 Part::Tasks => tasks::headless,
                 Part::Window => tasks::window,
+                Part::Plane => stepping::plane,
             };
             time(&machine, &mut table)?;
         }
     }
     Ok(())
+}
+
+impl Part {
+    fn applies_to(self, kind: EngineKind) -> bool {
+        match self {
+            Self::Plane => kind == EngineKind::HashLife,
+            Self::Threads => kind == EngineKind::Cpu,
+            _ => kind != EngineKind::HashLife,
+        }
+    }
 }
 
 impl KernelArgs {

@@ -1,10 +1,10 @@
 //! Timing generations.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use toruslife::{
     catalog,
     engine::{EngineKind, gpu::Skipping},
-    model::{Rule, Torus},
+    model::{Rule, Torus, Universe},
     simulation::{Simulation, Start},
 };
 
@@ -27,6 +27,7 @@ fn rate(
     most: u128,
     prepare: impl Fn(&mut Simulation) -> Result<()>,
 ) -> Result<f64> {
+    let torus = simulation.universe().torus().context("the plane has no number of cells")?;
     // A whole number of passes on either engine.
     let round = if machine.kind == EngineKind::Gpu { 4 * u128::from(machine.tuning.pass_generations) } else { 24 };
     let mut generations = round;
@@ -37,9 +38,9 @@ fn rate(
         let elapsed = seconds(simulation, |simulation| simulation.run(generations))?;
         let per_second = generations as f64 / elapsed;
         generations = ((per_second * RUN_SECONDS) as u128).min(most).max(round) / round * round;
-        Ok(per_second * simulation.torus().area() as f64)
+        Ok(per_second * torus.area() as f64)
     })?;
-    check::against_reference(simulation)?;
+    check::against_reference(simulation, torus)?;
     Ok(rate)
 }
 
@@ -63,7 +64,7 @@ pub fn dense(machine: &Machine, table: &mut Table) -> Result<()> {
 
 pub fn threads(machine: &Machine, table: &mut Table) -> Result<()> {
     let one = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
-    for torus in machine.dense_sizes()?.into_iter().filter(|_| machine.kind == EngineKind::Cpu) {
+    for torus in machine.dense_sizes()? {
         let rate = one.install(|| young_soup(machine, torus, Rule::LIFE, Skipping::Never))?;
         table.add("young soup, 1 thread", torus, Figure::DenseRate(rate))?;
     }
@@ -103,6 +104,27 @@ pub fn skipping(machine: &Machine, table: &mut Table) -> Result<()> {
                 Figure::SkippingRate(rate(machine, &mut simulation, 5 * YOUTH, |_| Ok(()))?),
             )?;
         }
+    }
+    Ok(())
+}
+
+/// Whole runs from an empty memory, since HashLife has no rate of its own.
+pub fn plane(machine: &Machine, table: &mut Table) -> Result<()> {
+    let built_in = |name| catalog::find(name).map(|entry| Start::Document(entry.document())).context(name);
+    let square = Torus::new(1024, 1024)?;
+    for (task, start, generations, population) in [
+        ("acorn to 2^40", built_in("acorn")?, 1 << 40, Some(633)),
+        ("gosper-gun to 30 x 2^40", built_in("gosper-gun")?, 30 << 40, Some(36 + (5 << 40))),
+        ("1024x1024 soup to 65536", soup(square), 1 << 16, None),
+    ] {
+        let elapsed = machine.median(|| {
+            let mut simulation = machine.simulation(square, start.clone())?;
+            let elapsed = seconds(&mut simulation, |simulation| simulation.run(generations))?;
+            let found = simulation.measure()?.population;
+            ensure!(population.is_none_or(|known| known == found), "{task} has the wrong population, {found}");
+            Ok(elapsed)
+        })?;
+        table.add(task, Universe::Plane, Figure::Seconds(elapsed))?;
     }
     Ok(())
 }

@@ -3,7 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use toruslife::{engine::gpu::Skipping, model::Torus};
+use toruslife::{
+    engine::gpu::Skipping,
+    model::{Torus, Universe},
+};
 
 use super::machine::Machine;
 
@@ -43,14 +46,14 @@ impl Table {
         Ok(table)
     }
 
-    pub fn add(&mut self, task: &str, torus: Torus, figure: Figure) -> Result<()> {
+    pub fn add(&mut self, task: &str, universe: impl Into<Universe>, figure: Figure) -> Result<()> {
         let (value, unit) = match figure {
             Figure::DenseRate(value) => (value, "cell updates/s"),
             Figure::SkippingRate(value) => (value, "cell updates/s, skipping"),
             Figure::Seconds(value) => (1e3 * value, "ms"),
             Figure::BytesPerSecond(value) => (value / 1e6, "MB/s"),
         };
-        let universe = torus.to_string();
+        let universe = universe.into().to_string();
         let line = if self.json {
             serde_json::to_string(&Row { engine: &self.engine, hardware: &self.hardware, task, universe, value, unit })?
         } else if value >= 1e6 {

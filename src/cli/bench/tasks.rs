@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Result, ensure};
 use toruslife::{
     engine::Gpu,
-    format::rle,
+    format::{self, Format},
     model::Torus,
     render::{Camera, Picture, Renderer},
     simulation::{Simulation, Start},
@@ -18,7 +18,7 @@ use super::{
     machine::{Machine, seconds, soup},
     table::{Figure, Table},
 };
-use crate::app::{self, Session};
+use crate::app::{self, Engines, Session};
 
 const PICTURE: Picture = Picture { width: 1920, height: 1080, display_scale: 1.0 };
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -40,11 +40,11 @@ pub fn headless(machine: &Machine, table: &mut Table) -> Result<()> {
         let (mut text, expected) = (Vec::new(), simulation.measure()?);
         let save = machine.median(|| {
             text.clear();
-            seconds(simulation, |simulation| simulation.save(&mut text))
+            seconds(simulation, |simulation| simulation.save(&mut text, Format::Rle))
         })?;
         table.add("save RLE to memory", torus, Figure::BytesPerSecond(text.len() as f64 / save))?;
         let load = machine.median(|| {
-            seconds(simulation, |simulation| anyhow::Ok(simulation.load(Start::Document(rle::read(&text[..])?))?))
+            seconds(simulation, |simulation| anyhow::Ok(simulation.load(Start::Document(format::read(&text[..])?))?))
         })?;
         ensure!(simulation.measure()? == expected, "the soup did not survive saving and loading");
         table.add("load RLE from memory", torus, Figure::BytesPerSecond(text.len() as f64 / load))?;
@@ -83,7 +83,8 @@ pub fn window(machine: &Machine, table: &mut Table) -> Result<()> {
             table.add(&format!("1920x1080 frame, zoom {zoom}"), torus, Figure::Seconds(frame))?;
         }
 
-        let mut session = Session::new(simulation, String::new(), gpu, FORMAT, PICTURE)?;
+        let engines = Engines { torus, named: None, max_memory: None };
+        let mut session = Session::new(simulation, String::new(), engines, gpu, FORMAT, PICTURE)?;
         (0..32).try_for_each(|_| session.obey(app::Command::Faster, None))?;
         let rate = machine.median(|| {
             session.obey(app::Command::Reset, None)?;

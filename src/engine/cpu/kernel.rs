@@ -4,9 +4,10 @@ use fearless_simd::{Simd, SimdInt};
 
 use super::{
     activity::{Change, Outcome},
-    circuit::{Circuit, Sum},
     layout::{HALO, HaloSource, Layout, PLANES, TILE_ROWS, TileColumn, WIDEST},
 };
+
+use crate::engine::circuit::{Circuit, Sum};
 
 /// A tile's rows and its halo's, and room for the last vector to run over.
 const BLOCK_ROWS: usize = (TILE_ROWS + 2 * HALO).next_multiple_of(WIDEST) + WIDEST;

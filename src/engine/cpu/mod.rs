@@ -1,7 +1,7 @@
 //! The CPU engine: bit-sliced SIMD on tiles that fit the cache, on every core.
 
 mod activity;
-mod circuit;
+
 mod kernel;
 mod layout;
 mod planes;
@@ -15,15 +15,19 @@ use web_time::Instant;
 
 use self::{
     activity::{Activity, Outcome},
-    circuit::{AnyRule, Life},
     kernel::{Block, Pass},
     layout::{HALO, Layout, TILE_ROWS, TileColumn},
     store::Store,
 };
-use super::{Engine, EngineError, EngineKind, Pending, Result, View, on_grid, polynomial::Polynomial};
+use super::{
+    Engine, EngineError, EngineKind, Pending, Result, View,
+    circuit::{AnyRule, Life},
+    on_grid,
+    polynomial::Polynomial,
+};
 use crate::{
     memory,
-    model::{Measurement, Rect, Rule, Soup, Tile, Torus, Viewport},
+    model::{Measurement, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
 };
 
 /// Fewer tiles than this are done sooner on one thread than handed to several.
@@ -48,7 +52,10 @@ impl CpuEngine {
     /// An empty torus.
     pub fn new(torus: Torus, rule: Rule) -> Result<Self> {
         let layout = Layout::new(torus);
-        let needed = (layout.tiles() as u64).saturating_mul(4 * layout.tile_words() as u64);
+        let a_tile =
+            4 * layout.tile_words() + size_of::<Option<Measurement>>() + size_of::<(usize, &[u16], usize, Outcome)>();
+        let needed =
+            layout.tiles() as u64 * a_tile as u64 + layout.across.tiles as u64 * size_of::<TileColumn>() as u64;
         memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
         Ok(Self {
             torus,
@@ -56,9 +63,9 @@ impl CpuEngine {
             level: Level::new(),
             skips: true,
             layout,
-            columns: (0..layout.across.tiles).map(|index| layout.tile_column(index)).collect(),
             current: store(torus, layout)?,
             other: store(torus, layout)?,
+            columns: (0..layout.across.tiles).map(|index| layout.tile_column(index)).collect(),
             activity: Activity::new(layout),
             measurements: vec![None; layout.tiles()],
         })
@@ -185,12 +192,13 @@ impl Engine for CpuEngine {
         format!("{}, {threads} thread{}, {bits}-bit vectors", processor_name(), if threads == 1 { "" } else { "s" })
     }
 
-    fn torus(&self) -> Torus {
-        self.torus
+    fn universe(&self) -> Universe {
+        self.torus.into()
     }
 
-    fn set_rule(&mut self, rule: Rule) {
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.rule = rule;
+        Ok(())
     }
 
     fn clear(&mut self) -> Result<()> {

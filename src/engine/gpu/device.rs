@@ -30,6 +30,8 @@ impl Gpu {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // Validating an indirect dispatch costs another dispatch, and plan.wgsl keeps to the limit.
         descriptor.flags = wgpu::InstanceFlags::empty();
+        // Some drivers would rather spill into the machine's memory, and crawl, than refuse.
+        descriptor.memory_budget_thresholds.for_resource_creation = Some(98);
         wgpu::Instance::new(descriptor.with_env())
     }
 
@@ -120,6 +122,19 @@ impl Gpu {
         self.check()?;
         self.device().poll(how).map_err(failure)?;
         self.check()
+    }
+
+    /// What `make` makes, unless the device has no memory for it.
+    pub(super) fn allocate<T>(&self, make: impl FnOnce() -> T) -> Result<Option<T>> {
+        // Whatever is made from a failed allocation is invalid, so those errors are caught too.
+        let consequences = self.device().push_error_scope(wgpu::ErrorFilter::Validation);
+        let shortage = self.device().push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let made = make();
+        match (pollster::block_on(shortage.pop()), pollster::block_on(consequences.pop())) {
+            (Some(_), _) => Ok(None),
+            (None, Some(error)) => Err(failure(error)),
+            (None, None) => self.check().map(|()| Some(made)),
+        }
     }
 
     /// A buffer of zeros.

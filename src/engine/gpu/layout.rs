@@ -49,6 +49,7 @@ pub(super) struct Grid {
     pub width: u32,
     pub columns: u32,
     pub rows: u32,
+    pub halo: u32,
     pub panel_columns: u32,
     pub page_rows_log2: u32,
     pub pages_across_log2: u32,
@@ -87,6 +88,7 @@ impl Layout {
                 width: torus.width(),
                 columns,
                 rows,
+                halo,
                 panel_columns: pager.panel_columns,
                 page_rows_log2: paging.rows_log2,
                 pages_across_log2: paging.across_log2,
@@ -153,7 +155,7 @@ impl Grid {
 
     /// Room for the header, every tile, and two spare slots for each word of flags.
     pub fn work_list_bytes(self) -> u64 {
-        4 * (3 + u64::from(self.tiles()) + 2 * u64::from(self.flag_words()))
+        4 * (4 + u64::from(self.tiles()) + 2 * u64::from(self.flag_words()))
     }
 
     /// The lanes of a dense pass.

@@ -26,13 +26,13 @@ use self::{
     edit::Editor,
     layout::Layout,
     pacing::{Flight, Pacing},
-    schedule::Schedule,
+    schedule::{News, Schedule},
     slabs::Slabs,
 };
 use super::{Engine, EngineError, EngineKind, Pending, Result, Until, View, on_grid};
 use crate::{
     memory,
-    model::{Measurement, Rect, Rule, Soup, Tile, Torus, Viewport},
+    model::{Measurement, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
 };
 
 /// A torus that lives on a [`Gpu`], at little over two bits a cell.
@@ -50,6 +50,12 @@ pub struct GpuEngine {
     copies_left: u32,
 }
 
+const MORE_THAN_ANY_CARD: u64 = 4 << 40;
+
+fn too_large(gpu: &Gpu, torus: Torus, needed: u64) -> EngineError {
+    EngineError::DeviceMemory { torus, needed, adapter: gpu.name() }
+}
+
 impl GpuEngine {
     /// An empty torus.
     pub fn new(gpu: &Gpu, torus: Torus, rule: Rule) -> Result<Self> {
@@ -59,25 +65,21 @@ impl GpuEngine {
     /// An empty torus, stepped with other settings than the usual ones.
     pub fn tuned(gpu: &Gpu, torus: Torus, rule: Rule, tuning: Tuning) -> Result<Self> {
         tuning.validate()?;
+        let ensure = |needed: u64| {
+            // Any other adapter takes the machine's memory, and running out of that is fatal.
+            if gpu.device_type() == wgpu::DeviceType::DiscreteGpu {
+                return if needed < MORE_THAN_ANY_CARD { Ok(()) } else { Err(too_large(gpu, torus, needed)) };
+            }
+            memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })
+        };
+        // Roughly at first, because even the plan for an absurd size is large.
+        ensure(torus.area() / 4)?;
         let layout = Layout::new(torus, &gpu.device().limits(), gpu.device_type(), &tuning)?;
         let needed = layout.bytes();
+        ensure(needed)?;
         log::info!("{torus} torus: {} in {} slab(s)", bytesize::ByteSize(needed), layout.slabs.len());
-        let too_large = || EngineError::DeviceMemory { torus, needed, adapter: gpu.name() };
-        // Any other adapter takes the machine's memory, and running out of that is fatal.
-        if gpu.device_type() != wgpu::DeviceType::DiscreteGpu {
-            memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
-        }
-
-        // Whatever is made from a failed allocation is invalid, so those errors are caught too.
-        let consequences = gpu.device().push_error_scope(wgpu::ErrorFilter::Validation);
-        let shortage = gpu.device().push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let slabs = Slabs::new(gpu, &layout, &tuning);
-        let editor = Editor::new(gpu, &layout);
-        match (pollster::block_on(shortage.pop()), pollster::block_on(consequences.pop())) {
-            (Some(_), _) => return Err(too_large()),
-            (None, Some(error)) => return Err(device::failure(error)),
-            (None, None) => gpu.check()?,
-        }
+        let slabs = Slabs::new(gpu, &layout, &tuning)?.ok_or_else(|| too_large(gpu, torus, needed))?;
+        let editor = gpu.allocate(|| Editor::new(gpu, &layout))?.ok_or_else(|| too_large(gpu, torus, needed))?;
         Ok(Self {
             gpu: gpu.clone(),
             rule,
@@ -118,9 +120,14 @@ impl GpuEngine {
             done += u128::from(length);
             passes += 1;
         }
-        let total = |bytes: &[u8]| bytemuck::cast_slice::<_, u32>(bytes).iter().copied().map(u64::from).sum();
-        let slots = commands.fetch(&self.slabs.work_list_lengths(), total)?;
-        self.pacing.launch(Flight { passes, tracked, slots, submitted: Instant::now() });
+        let news = commands.fetch(&self.slabs.news(), |bytes| {
+            let add = |news: News, &[slots, stirred]: &[u32; 2]| News {
+                slots: news.slots + u64::from(slots),
+                stirred: news.stirred || stirred != 0,
+            };
+            bytemuck::cast_slice(bytes).iter().fold(News::default(), add)
+        })?;
+        self.pacing.launch(Flight { passes, tracked, news, submitted: Instant::now() });
         Ok(done)
     }
 }
@@ -134,13 +141,14 @@ impl Engine for GpuEngine {
         self.gpu.name()
     }
 
-    fn torus(&self) -> Torus {
-        self.layout.torus
+    fn universe(&self) -> Universe {
+        self.layout.torus.into()
     }
 
-    fn set_rule(&mut self, rule: Rule) {
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.rule = rule;
         self.disturb();
+        Ok(())
     }
 
     fn clear(&mut self) -> Result<()> {
@@ -150,23 +158,23 @@ impl Engine for GpuEngine {
     }
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
-        let rect = on_grid(self.torus(), soup.rect)?;
+        let rect = on_grid(self.layout.torus, soup.rect)?;
         self.disturb();
-        if soup.covers_most_of(self.torus()) {
+        if soup.covers_most_of(self.layout.torus) {
             self.schedule.expect_soup();
         }
         self.editor.sow(&self.layout, &self.slabs, soup, rect)
     }
 
     fn write(&mut self, tile: &Tile) -> Result<()> {
-        let rect = on_grid(self.torus(), tile.rect())?;
+        let rect = on_grid(self.layout.torus, tile.rect())?;
         self.disturb();
         self.editor.write(&self.layout, &self.slabs, tile, rect)
     }
 
     fn read(&mut self, rect: Rect) -> Result<Tile> {
-        let corner = self.torus().rect().corner();
-        let tile = self.editor.read(&self.layout, &self.slabs, on_grid(self.torus(), rect)?)?;
+        let corner = self.layout.torus.rect().corner();
+        let tile = self.editor.read(&self.layout, &self.slabs, on_grid(self.layout.torus, rect)?)?;
         Ok(tile.moved(corner.x, corner.y))
     }
 
@@ -177,6 +185,19 @@ impl Engine for GpuEngine {
             return Ok(repeats);
         }
         Ok(repeats + self.launch(generations - repeats, self.pacing.passes_in(budget))?)
+    }
+
+    fn prepare(&mut self, generations: u128) -> Result<()> {
+        // A rehearsal that is long enough to take in a probe, and the short pass at the end.
+        let (mut schedule, length) = (self.schedule.clone(), self.tuning.pass_generations);
+        let whole = std::iter::repeat_n(length, (generations / u128::from(length)).min(256) as usize);
+        let rest = Some((generations % u128::from(length)) as u32).filter(|&rest| rest > 0);
+        for length in whole.chain(rest) {
+            for program in self.slabs.programs(schedule.next(self.rule, length), self.rule, &self.tuning) {
+                self.gpu.programs().pipeline(self.gpu.device(), program);
+            }
+        }
+        self.wait(Until::Finished)
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use web_time::Instant;
 
-use super::schedule::Schedule;
+use super::schedule::{News, Schedule};
 use crate::engine::{Pending, Result};
 
 /// One for the device to work on, and one so that it never has to wait for us.
@@ -16,8 +16,8 @@ pub(super) struct Flight {
     pub passes: u32,
     /// The length of its last tracked pass.
     pub tracked: Option<u32>,
-    /// The slots of that pass's work list. Their arrival shows that the flight has landed.
-    pub slots: Pending<u64>,
+    /// What that pass found. Its arrival shows that the flight has landed.
+    pub news: Pending<News>,
     pub submitted: Instant,
 }
 
@@ -60,11 +60,11 @@ impl Pacing {
         let start = self.last_landing.map_or(oldest.submitted, |landing| landing.max(oldest.submitted));
         let mut passes = 0;
         while let Some(oldest) = self.flights.front_mut() {
-            if !std::mem::take(&mut wait) && oldest.slots.poll()?.is_none() {
+            if !std::mem::take(&mut wait) && oldest.news.poll()?.is_none() {
                 break;
             }
             let Some(flight) = self.flights.pop_front() else { break };
-            let slots = flight.slots.wait()?;
+            let news = flight.news.wait()?;
             self.last_landing = Some(Instant::now());
             if self.outdated > 0 {
                 self.outdated -= 1;
@@ -72,7 +72,7 @@ impl Pacing {
             }
             passes += flight.passes;
             self.timed = Some((passes, start.elapsed()));
-            if flight.tracked.is_some_and(|generations| schedule.learn(generations, slots)) {
+            if flight.tracked.is_some_and(|generations| schedule.learn(generations, news)) {
                 (passes, self.timed) = (0, None);
             }
         }

@@ -40,6 +40,16 @@ const PROBE_PASSES: u32 = 2;
 const SHORTEST_INTERVAL: u32 = 8;
 const LONGEST_INTERVAL: u32 = 128;
 
+/// What a tracked pass found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct News {
+    /// The length of its work list.
+    pub slots: u64,
+    /// Whether it changed any cell of the torus.
+    pub stirred: bool,
+}
+
+#[derive(Clone)]
 pub(super) struct Schedule {
     skipping: Skipping,
     mode: Mode,
@@ -88,10 +98,10 @@ impl Schedule {
         Pass { generations, wake: tracked.then_some(wake) }
     }
 
-    /// Takes in the length of a tracked pass's work list, and says whether passes may now be
+    /// Takes in the news of a tracked pass, and says whether passes may now be
     /// slower than they have been.
-    pub fn learn(&mut self, generations: u32, slots: u64) -> bool {
-        if slots == 0 {
+    pub fn learn(&mut self, generations: u32, News { slots, stirred }: News) -> bool {
+        if !stirred {
             self.period = Some(generations);
         }
         let turns_dense = slots > self.break_even && self.mode == Mode::Sparse;
@@ -146,9 +156,9 @@ mod tests {
     #[test]
     fn skipping_follows_the_work_list() {
         let mut schedule = soup();
-        assert!(!schedule.learn(6, 1000));
+        assert!(!schedule.learn(6, News { slots: 1000, stirred: true }));
         assert_eq!(tracked_among(&mut schedule, 50), 50);
-        assert!(schedule.learn(6, 130_000));
+        assert!(schedule.learn(6, News { slots: 130_000, stirred: true }));
         assert_eq!(tracked_among(&mut schedule, 50), 4);
         assert_eq!(schedule.period(), None);
     }

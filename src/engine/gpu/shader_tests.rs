@@ -53,7 +53,7 @@ fn parameters_are_laid_out_as_the_shaders_expect() {
     let edit = module(Chore::Sow);
     assert_same_layout!(
         edit,
-        Grid { width, columns, rows, panel_columns, page_rows_log2, pages_across_log2, strip_rows, tile_rows }
+        Grid { width, columns, rows, halo, panel_columns, page_rows_log2, pages_across_log2, strip_rows, tile_rows }
     );
     assert_same_layout!(edit, Area { left, top, right, bottom });
     assert_same_layout!(edit, Edit { area, origin, seed, threshold, all_alive });

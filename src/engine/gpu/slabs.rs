@@ -8,7 +8,7 @@ use super::{
     schedule::{Pass, Wake},
     tuning::Tuning,
 };
-use crate::model::Rule;
+use crate::{engine::Result, model::Rule};
 
 /// `Launch` of plan.wgsl.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
@@ -77,12 +77,25 @@ impl Slab {
         let plan = Job::new(gpu, Chore::PlanChanged, index, grid.flag_words(), &launch, &dispatch_size);
         Self { grid, bindings, flags, work_list, dispatch_size, plan }
     }
+
+    fn program(&self, pass: Pass, rule: Rule, tuning: &Tuning) -> Program {
+        Program::Step(StepVariant {
+            generations: pass.generations,
+            lanes: tuning.lanes,
+            tracked: pass.wake.is_some(),
+            folded: self.grid.is_folded(),
+            rule,
+            life_circuit: tuning.circuit.clone(),
+        })
+    }
 }
 
 impl Slabs {
-    pub fn new(gpu: &Gpu, layout: &Layout, tuning: &Tuning) -> Self {
-        let slabs = layout.slabs.iter().enumerate().map(|(index, slab)| Slab::new(gpu, index, slab, tuning));
-        Self { slabs: slabs.collect(), current: 0, flags_are_stale: false }
+    /// Stops at the first slab that the device has no memory for.
+    pub fn new(gpu: &Gpu, layout: &Layout, tuning: &Tuning) -> Result<Option<Self>> {
+        let slabs =
+            layout.slabs.iter().enumerate().map(|(index, slab)| gpu.allocate(|| Slab::new(gpu, index, slab, tuning)));
+        Ok(slabs.collect::<Result<Option<_>>>()?.map(|slabs| Self { slabs, current: 0, flags_are_stale: false }))
     }
 
     /// Runs a job on the present generation.
@@ -109,6 +122,11 @@ impl Slabs {
         }
     }
 
+    /// The step shaders that a pass needs.
+    pub fn programs(&self, pass: Pass, rule: Rule, tuning: &Tuning) -> impl Iterator<Item = Program> {
+        self.slabs.iter().map(move |slab| slab.program(pass, rule, tuning))
+    }
+
     pub fn step(&mut self, commands: &mut Commands, pass: Pass, rule: Rule, tuning: &Tuning) {
         self.flags_are_stale |= matches!(pass.wake, None | Some(Wake::All));
         if pass.wake.is_some() {
@@ -124,21 +142,13 @@ impl Slabs {
                     Groups::Planned(&slab.dispatch_size)
                 }
             };
-            let variant = StepVariant {
-                generations: pass.generations,
-                lanes: tuning.lanes,
-                tracked: pass.wake.is_some(),
-                folded: slab.grid.is_folded(),
-                rule,
-                life_circuit: tuning.circuit.clone(),
-            };
-            commands.dispatch(Program::Step(variant), &[&slab.bindings[self.current]], groups);
+            commands.dispatch(slab.program(pass, rule, tuning), &[&slab.bindings[self.current]], groups);
         }
         self.current ^= 1;
     }
 
-    /// The length of each slab's latest work list, as a `u32`.
-    pub fn work_list_lengths(&self) -> Vec<wgpu::BufferSlice<'_>> {
-        self.slabs.iter().map(|slab| slab.work_list.slice(4..8)).collect()
+    /// Each slab's `length` and `stirred`, from its latest tracked pass.
+    pub fn news(&self) -> Vec<wgpu::BufferSlice<'_>> {
+        self.slabs.iter().map(|slab| slab.work_list.slice(4..12)).collect()
     }
 }

@@ -2,8 +2,10 @@
 
 use std::io::BufRead;
 
-use super::{Fault, MAX_COORDINATE, ReadError, preamble::Preamble};
-use crate::model::{Pattern, PatternBuilder, Torus, low_bits};
+use crate::{
+    format::{Fault, ReadError, header::States},
+    model::{Pattern, PatternBuilder, Torus, Universe, low_bits},
+};
 
 pub(super) struct Body {
     /// With its first row and column at the origin.
@@ -12,17 +14,16 @@ pub(super) struct Body {
     pub punctuated: bool,
 }
 
-pub(super) fn read(mut input: impl BufRead, preamble: &Preamble) -> Result<Body, ReadError> {
-    let mut decoder = Decoder { history: preamble.history, line: preamble.lines + 1, ..Decoder::default() };
+pub(super) fn read(mut input: impl BufRead, states: States, line: u64) -> Result<Body, ReadError> {
+    let mut decoder = Decoder { history: states == States::History, line, ..Decoder::default() };
     while !decoder.ended {
         let bytes = input.fill_buf()?;
         let length = bytes.len();
         let outcome = if length == 0 { decoder.end() } else { decoder.decode(bytes) };
-        outcome.map_err(|fault| ReadError::Line { line: decoder.line, fault })?;
+        outcome.map_err(|fault| fault.at(decoder.line))?;
         input.consume(length);
     }
-    let pattern =
-        decoder.builder.finish().map_err(|error| ReadError::Line { line: decoder.line, fault: error.into() })?;
+    let pattern = decoder.builder.finish().map_err(|error| Fault::from(error).at(decoder.line))?;
     Ok(Body { pattern, punctuated: decoder.punctuated })
 }
 
@@ -122,7 +123,7 @@ impl Decoder {
             // The last two make up a no-break space, which comes with text pasted from a web page.
             b' ' | b'\t' | 0xc2 | 0xa0 => {}
             b'0'..=b'9' => {
-                self.count = 10 * self.count + u64::from(byte - b'0');
+                self.count = self.count.saturating_mul(10).saturating_add((byte - b'0').into());
                 within_reach(self.count)?;
             }
             b'$' => {
@@ -154,9 +155,9 @@ impl Decoder {
             b'F' if self.history => return Err(Fault::Wall),
             b'.' | b'A' => (Alphabet::States, byte == b'A'),
             b'B' | b'O' if !self.history => (Alphabet::Capitals, byte == b'O'),
-            _ => return Err(Fault::Character(byte)),
+            _ => return Err(unexpected(byte)),
         };
-        if *self.alphabet.get_or_insert(alphabet) == alphabet { Ok(alive) } else { Err(Fault::Character(byte)) }
+        if *self.alphabet.get_or_insert(alphabet) == alphabet { Ok(alive) } else { Err(unexpected(byte)) }
     }
 
     fn run(&mut self, alive: bool) -> Result<(), Fault> {
@@ -193,6 +194,10 @@ impl Decoder {
     }
 }
 
+fn unexpected(byte: u8) -> Fault {
+    Fault::Character(byte, "RLE has b for dead, o for alive and $ for a new row")
+}
+
 fn within_reach(cells: u64) -> Result<i64, Fault> {
-    (cells <= MAX_COORDINATE as u64).then_some(cells as i64).ok_or(Fault::TooFar)
+    (cells <= Universe::REACH as u64).then_some(cells as i64).ok_or(Fault::TooFar)
 }

@@ -15,6 +15,7 @@ pub struct Writer<W> {
     out: W,
     /// Encoded runs that have not been broken into lines yet.
     text: Vec<u8>,
+    left: i64,
     /// The row that the text has reached.
     y: i64,
 }
@@ -23,21 +24,23 @@ impl<W: Write> Writer<W> {
     /// Starts a file that holds the cells of `rect`.
     pub fn new(mut out: W, header: &Header, rect: Rect) -> io::Result<Self> {
         writeln!(out, "#CXRLE Pos={},{} Gen={}", rect.left, rect.top, header.generation)?;
-        let grid = header.torus.map(|torus| format!(":T{},{}", torus.width(), torus.height())).unwrap_or_default();
-        writeln!(out, "x = {}, y = {}, rule = {}{grid}", rect.width(), rect.height(), header.rule)?;
-        Ok(Self { out, text: Vec::new(), y: rect.top })
+        writeln!(out, "x = {}, y = {}, rule = {}", rect.width(), rect.height(), header.rule_text())?;
+        Ok(Self { out, text: Vec::new(), left: rect.left, y: rect.top })
     }
 
-    /// Adds the next rows, which must be as wide as the file.
-    pub fn write(&mut self, band: &Tile) -> io::Result<()> {
-        for y in band.rect().top..band.rect().bottom {
-            let row = band.row(y);
-            let Some(last) = row.iter().rposition(|&word| word != 0) else { continue };
-            if y > self.y {
-                push_run(&mut self.text, y.abs_diff(self.y), b'$');
-                self.y = y;
+    /// Adds the next rows, from tiles that all span them and that come from left to right.
+    pub fn write(&mut self, band: &[Tile]) -> io::Result<()> {
+        for y in band.first().map_or(0..0, |tile| tile.rect().top..tile.rect().bottom) {
+            let mut x = self.left;
+            for tile in band {
+                let row = tile.row(y);
+                let Some(last) = row.iter().rposition(|&word| word != 0) else { continue };
+                if y > self.y {
+                    push_run(&mut self.text, y.abs_diff(self.y), b'$');
+                    self.y = y;
+                }
+                x = encode_row(&row[..=last], tile.rect().left, x, &mut self.text);
             }
-            encode_row(&row[..=last], &mut self.text);
         }
         self.write_full_lines()
     }
@@ -67,23 +70,25 @@ impl<W: Write> Writer<W> {
     }
 }
 
-/// Encodes a row up to its last live cell.
-fn encode_row(row: &[u64], text: &mut Vec<u8>) {
-    let mut letter = if row[0] & 1 == 1 { b'o' } else { b'b' };
-    let mut previous = row[0] & 1;
-    let mut run_start = 0;
+/// Encodes words that start at `left`, from the dead cell at `run_start` up to their last live cell,
+/// and returns the place after that.
+fn encode_row(row: &[u64], left: i64, mut run_start: i64, text: &mut Vec<u8>) -> i64 {
+    let (mut letter, mut previous) = (b'b', 0);
     // The dead word at the end closes a run that reaches the edge.
-    for (&word, x) in row.iter().chain(&[0]).zip((0u64..).step_by(64)) {
+    for (&word, x) in row.iter().chain(&[0]).zip((left..).step_by(64)) {
         let mut changes = word ^ (word << 1 | previous);
         previous = word >> 63;
         while changes != 0 {
-            let run_end = x + u64::from(changes.trailing_zeros());
-            push_run(text, run_end - run_start, letter);
+            let run_end = x + i64::from(changes.trailing_zeros());
+            if run_end > run_start {
+                push_run(text, run_end.abs_diff(run_start), letter);
+            }
             run_start = run_end;
             letter ^= b'o' ^ b'b';
             changes &= changes - 1;
         }
     }
+    run_start
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use crate::engine::polynomial::Polynomial;
+use super::polynomial::Polynomial;
 
 /// Any number of cells side by side, a bit each.
 pub(super) trait Bits:

@@ -1,0 +1,129 @@
+//! Garbage collection: forgetting squares, and the futures that led to them.
+
+use std::io;
+
+use super::forest::{EMPTY, Forest, Id, PENDING, UNKNOWN};
+
+/// Anything that holds squares which must survive.
+pub(super) trait Roots {
+    /// Shows `visit` every square that is held, which it may replace.
+    fn for_each(&mut self, visit: &mut dyn FnMut(&mut Id));
+}
+
+/// How much of what has been learnt is kept, from most to least.
+#[derive(Clone, Copy, PartialEq)]
+enum Keep {
+    /// The latest squares too, which are the likeliest to come up again.
+    Recent,
+    /// The futures of all that is kept.
+    Futures,
+    /// Only the futures of the roots, which a step in progress is about to use.
+    Essentials,
+}
+
+/// Frees at least half of the forest if it can, and moves what is left to the ends.
+pub(super) fn collect(forest: &mut Forest, roots: &mut dyn Roots) -> io::Result<()> {
+    let mut marks = Marks::default();
+    for keep in [Keep::Recent, Keep::Futures, Keep::Essentials] {
+        marks.words.clear();
+        marks.words.resize(forest.capacity().div_ceil(64), 0);
+        if mark(forest, roots, keep, &mut marks) {
+            break;
+        }
+    }
+    let ranks = Ranks::new(marks);
+
+    let (nodes, leaves) = (forest.nodes(), forest.leaves());
+    let (kept_nodes, kept) = (ranks.below(nodes.end), ranks.total);
+    let moved = |id: Id| match id {
+        EMPTY | UNKNOWN | PENDING => id,
+        _ if !ranks.marks.has(id) => UNKNOWN,
+        _ if id < nodes.end => 1 + ranks.below(id),
+        _ => leaves.end - (kept - ranks.below(id)),
+    };
+    for id in nodes.clone().filter(|&id| ranks.marks.has(id)) {
+        let mut node = *forest.node(id);
+        (node.children, node.futures) = (node.children.map(moved), node.futures.map(moved));
+        *forest.node_mut(moved(id)) = node;
+    }
+    for id in leaves.clone().rev().filter(|&id| ranks.marks.has(id)) {
+        *forest.node_mut(moved(id)) = *forest.node(id);
+    }
+    roots.for_each(&mut |id| *id = moved(*id));
+    log::debug!("collected: {kept} of {} squares kept", nodes.len() + leaves.len());
+    forest.truncate(kept_nodes as usize, (kept - kept_nodes) as usize)
+}
+
+/// Marks what to keep, unless that is too much and there is a way to keep less.
+fn mark(forest: &Forest, roots: &mut dyn Roots, keep: Keep, marks: &mut Marks) -> bool {
+    let nodes = forest.nodes();
+    let mut allowance = if keep == Keep::Essentials { usize::MAX } else { forest.capacity() / 2 };
+    let mut stack = Vec::new();
+    let mut mark_from = |root: Id| {
+        stack.push(root);
+        while let Some(id) = stack.pop().filter(|_| allowance > 0) {
+            if matches!(id, EMPTY | UNKNOWN | PENDING) || !marks.insert(id) {
+                continue;
+            }
+            allowance -= 1;
+            if nodes.contains(&id) {
+                stack.extend(forest.children(id));
+                stack.extend(forest.node(id).futures.into_iter().filter(|_| keep != Keep::Essentials));
+            }
+        }
+    };
+    roots.for_each(&mut |&mut root| {
+        mark_from(root);
+        if nodes.contains(&root) {
+            forest.node(root).futures.into_iter().for_each(&mut mark_from);
+        }
+    });
+    if keep == Keep::Recent {
+        nodes.clone().rev().take(forest.capacity() / 8).for_each(mark_from);
+    }
+    allowance > 0
+}
+
+#[derive(Default)]
+struct Marks {
+    words: Vec<u64>,
+}
+
+impl Marks {
+    fn has(&self, id: Id) -> bool {
+        self.words[id as usize / 64] >> (id % 64) & 1 == 1
+    }
+
+    /// Returns whether the mark is new.
+    fn insert(&mut self, id: Id) -> bool {
+        let new = !self.has(id);
+        self.words[id as usize / 64] |= 1 << (id % 64);
+        new
+    }
+}
+
+/// Marks, with running totals that say where each survivor goes.
+struct Ranks {
+    marks: Marks,
+    before_word: Vec<u32>,
+    total: u32,
+}
+
+impl Ranks {
+    fn new(marks: Marks) -> Self {
+        let mut total = 0;
+        let running = |word: &u64| {
+            total += word.count_ones();
+            total - word.count_ones()
+        };
+        Self { before_word: marks.words.iter().map(running).collect(), marks, total }
+    }
+
+    /// How many marked places come before this one.
+    fn below(&self, id: Id) -> u32 {
+        let word = id as usize / 64;
+        self.before_word
+            .get(word)
+            .map_or(self.total, |before| before + (self.marks.words[word] & ((1 << (id % 64)) - 1)).count_ones())
+    }
+}

@@ -1,0 +1,226 @@
+//! The unbounded plane, by Gosper's HashLife.
+//!
+//! The plane is a quadtree in which equal squares are one node. Nothing outside a square of side
+//! 2^L can reach its middle half in 2^(L − 2) generations, so that middle's *future* depends on the
+//! square alone, and is remembered with it. It is found from smaller futures: nine overlapping
+//! squares of half the size go half the way, and four squares made of their futures go the rest.
+//! Whatever has happened before, at any place or time, then costs one look-up.
+
+mod collect;
+mod forest;
+mod leaf;
+mod step;
+mod survey;
+mod tree;
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+use self::{
+    collect::Roots,
+    forest::{EMPTY, Forest, Id},
+    step::{Pause, Stepper},
+    tree::Tree,
+};
+use super::{Engine, EngineError, EngineKind, Pending, Result, View};
+use crate::{
+    memory,
+    model::{Cells, Measurement, Rect, Rule, Soup, Tile, Universe, Viewport},
+};
+
+/// How many nodes are worked on between looks at the clock.
+const NODES_A_GLANCE: usize = 2048;
+/// About how many cells of a soup are in memory at a time.
+const SOUP_PIECE: u64 = 2048;
+/// A run is cut into about this many steps, so that one that is stopped has something to show.
+const STEPS_A_RUN: u128 = 8;
+
+/// The plane, as a quadtree that remembers the futures of its squares.
+pub struct HashLifeEngine {
+    forest: Forest,
+    max_memory: u64,
+    held: Held,
+}
+
+/// All that the collector must keep.
+struct Held {
+    tree: Tree,
+    stepper: Stepper,
+    /// The level of the future that the step in progress will give.
+    future_level: u32,
+}
+
+impl Roots for Held {
+    fn for_each(&mut self, visit: &mut dyn FnMut(&mut Id)) {
+        visit(&mut self.tree.root);
+        self.stepper.for_each(visit);
+    }
+}
+
+fn check_rule(rule: Rule) -> Result<()> {
+    if rule.fills_empty_space() { Err(EngineError::FillsThePlane(rule)) } else { Ok(()) }
+}
+
+fn check_reach(rect: Rect) -> Result<()> {
+    if Universe::Plane.rect().contains(rect) { Ok(()) } else { Err(EngineError::OutOfReach) }
+}
+
+impl HashLifeEngine {
+    /// An empty plane that keeps within `max_memory` bytes, or else half of what the machine has.
+    pub fn new(rule: Rule, max_memory: Option<u64>) -> Result<Self> {
+        check_rule(rule)?;
+        let total = memory::total();
+        let max_memory = max_memory.map_or(total / 2, |bytes| bytes.min(total));
+        let forest = Forest::new(max_memory).map_err(|_| EngineError::MemoryRefused(max_memory))?;
+        let held = Held { tree: Tree::EMPTY, stepper: Stepper::new(rule, &forest), future_level: 0 };
+        Ok(Self { forest, max_memory, held })
+    }
+
+    /// Collects garbage, and fails if that leaves too little room to be worth going on.
+    fn collect(&mut self, needed: usize) -> Result<()> {
+        if self.forest.overflowed() {
+            self.held.stepper.abandon(&mut self.forest);
+        }
+        collect::collect(&mut self.forest, &mut self.held).map_err(|_| EngineError::MemoryRefused(self.max_memory))?;
+        if self.forest.free() < needed.max(self.forest.capacity() / 16) {
+            self.held.stepper.abandon(&mut self.forest);
+            return Err(EngineError::MemoryCap(self.max_memory));
+        }
+        Ok(())
+    }
+
+    /// Makes a tree from the present one. If the forest fills up, it collects and tries once more.
+    fn build(&mut self, build: impl Fn(&mut Forest, Tree) -> Tree) -> Result<Tree> {
+        self.held.stepper.abandon(&mut self.forest);
+        for _ in 0..2 {
+            let tree = build(&mut self.forest, self.held.tree);
+            if !self.forest.overflowed() {
+                return Ok(tree);
+            }
+            self.collect(0)?;
+        }
+        Err(EngineError::MemoryCap(self.max_memory))
+    }
+
+    fn begin_step(&mut self, generations: u128) -> Result<()> {
+        // The cells start in the middle quarter, so at a cell a generation they end in the middle half.
+        let level = (self.held.tree.level + 2).max((generations - 1).checked_ilog2().map_or(0, |log| log + 1) + 3);
+        let tree = self.build(|forest, tree| tree.raised_to(forest, level))?;
+        self.held.stepper.begin(&mut self.forest, tree.root, level, generations);
+        self.held.future_level = level - 1;
+        Ok(())
+    }
+
+    fn end_step(&mut self, future: Id) -> Result<()> {
+        let tree = Tree { root: future, level: self.held.future_level }.trimmed(&mut self.forest);
+        // Below this level, a root lies within reach as a whole.
+        if tree.level >= i64::BITS && survey::bounds(&self.forest, tree).is_none() {
+            return Err(EngineError::OutOfReach);
+        }
+        if self.forest.overflowed() {
+            return Err(EngineError::MemoryRefused(self.max_memory));
+        }
+        self.held.tree = tree;
+        Ok(())
+    }
+}
+
+impl Engine for HashLifeEngine {
+    fn kind(&self) -> EngineKind {
+        EngineKind::HashLife
+    }
+
+    fn hardware(&self) -> String {
+        format!("{}, 1 thread", super::cpu::processor_name())
+    }
+
+    fn universe(&self) -> Universe {
+        Universe::Plane
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        check_rule(rule)?;
+        self.held.stepper.set_rule(&mut self.forest, rule);
+        Ok(())
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.held.tree = self.build(|_, _| Tree::EMPTY)?;
+        Ok(())
+    }
+
+    fn sow(&mut self, soup: &Soup) -> Result<()> {
+        check_reach(soup.rect)?;
+        soup.rect.pieces(SOUP_PIECE, SOUP_PIECE).try_for_each(|piece| self.write(&soup.tile(piece)))
+    }
+
+    fn write(&mut self, tile: &Tile) -> Result<()> {
+        check_reach(tile.rect())?;
+        self.held.tree = self.build(|forest, tree| tree.with_tile(forest, tile))?;
+        Ok(())
+    }
+
+    fn place(&mut self, cells: &Cells) -> Result<()> {
+        match cells {
+            Cells::Tree(source) if source.nodes().last().is_some_and(|root| root.level() >= Tree::LOWEST) => {
+                self.held.tree = self.build(|forest, _| Tree::import(forest, source))?;
+                Ok(())
+            }
+            _ => super::place_tiles(self, cells, |tile| tile),
+        }
+    }
+
+    fn read(&mut self, rect: Rect) -> Result<Tile> {
+        check_reach(rect)?;
+        Ok(survey::read(&mut self.forest, self.held.tree, rect))
+    }
+
+    fn snapshot(&mut self) -> Result<Cells> {
+        self.held.tree.export(&self.forest).map(Cells::Tree).ok_or(EngineError::OutOfReach)
+    }
+
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
+        if generations == 0 || self.held.tree.root == EMPTY {
+            return Ok(generations);
+        }
+        let start = Instant::now();
+        if self.held.stepper.in_progress() != Some(generations) {
+            self.begin_step(generations)?;
+        }
+        loop {
+            match self.held.stepper.work(&mut self.forest, NODES_A_GLANCE) {
+                Pause::Done(future) => return self.end_step(future).map(|()| generations),
+                Pause::Full(_) if self.forest.overflowed() => {
+                    self.collect(0)?;
+                    return Err(EngineError::MemoryRefused(self.max_memory));
+                }
+                Pause::Full(needed) => self.collect(needed)?,
+                Pause::Tired => {}
+            }
+            if start.elapsed() >= budget {
+                return Ok(0);
+            }
+        }
+    }
+
+    fn stride(&self, generations: u128) -> u128 {
+        // Short runs are over before anyone could stop them, and cheapest in one step.
+        if generations <= 1 << 10 { generations } else { 1 << (generations / STEPS_A_RUN).ilog2() }
+    }
+
+    fn progress(&self) -> f64 {
+        self.held.stepper.progress()
+    }
+
+    fn measure(&mut self) -> Result<Pending<Measurement>> {
+        let tree = self.held.tree;
+        let population = survey::population(&mut self.forest, tree);
+        let bounds = (population > 0).then(|| survey::bounds(&self.forest, tree)).flatten();
+        Ok(Pending::known(Measurement { population, bounds }))
+    }
+
+    fn view(&mut self, viewport: Viewport) -> Result<View> {
+        Ok(View::Host(survey::view(&mut self.forest, self.held.tree, viewport)))
+    }
+}

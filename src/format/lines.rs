@@ -1,0 +1,65 @@
+//! Lines of text, however they end and whatever their encoding.
+
+use std::io::{self, BufRead, Chain, Cursor, Read};
+
+/// Only this much of a line is kept, because all of a pattern's cells may be on one.
+const LONGEST_LINE: usize = 1 << 16;
+
+pub(super) struct Lines<R> {
+    input: R,
+    bytes: Vec<u8>,
+    /// The number of the line that was read last, from 1.
+    pub number: u64,
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(input: R) -> Self {
+        Self { input, bytes: Vec::new(), number: 0 }
+    }
+
+    /// Moves to the next line, and returns false if there is none.
+    pub fn advance(&mut self) -> io::Result<bool> {
+        if self.number > 0 {
+            self.skip_past_end()?;
+        }
+        self.bytes.clear();
+        self.number += 1;
+        loop {
+            let buffer = self.input.fill_buf()?;
+            let buffer = &buffer[..buffer.len().min(LONGEST_LINE - self.bytes.len())];
+            let end = buffer.iter().position(is_line_end);
+            let length = end.unwrap_or(buffer.len());
+            self.bytes.extend_from_slice(&buffer[..length]);
+            self.input.consume(length);
+            if end.is_some() || length == 0 {
+                return Ok(end.is_some() || !self.bytes.is_empty());
+            }
+        }
+    }
+
+    /// The line, without its indentation or a byte-order mark.
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').into()
+    }
+
+    /// Everything from the start of this line on.
+    pub fn into_rest(mut self) -> Chain<Cursor<Vec<u8>>, R> {
+        if self.bytes.starts_with("\u{feff}".as_bytes()) {
+            self.bytes.drain(..3);
+        }
+        Cursor::new(self.bytes).chain(self.input)
+    }
+
+    /// Skips past the next LF, CRLF or lone CR.
+    fn skip_past_end(&mut self) -> io::Result<()> {
+        let end = self.input.by_ref().bytes().find(|byte| byte.as_ref().map_or(true, is_line_end)).transpose()?;
+        if end == Some(b'\r') && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+        }
+        Ok(())
+    }
+}

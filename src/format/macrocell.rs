@@ -1,0 +1,146 @@
+//! Golly's macrocell format: a quadtree, a node to a line.
+
+use std::io::{self, BufRead, BufWriter, Write};
+
+use super::{Document, Fault, Header, ReadError, header::States, lines::Lines};
+use crate::{
+    memory,
+    model::{Cells, Quad, Quadtree, QuadtreeBuilder, Square},
+};
+
+pub(super) const SIGNATURE: &str = "[M2]";
+
+/// A line's node. Files of rules with more than two states have nodes below the size of a leaf.
+#[derive(Clone, Copy)]
+enum Node {
+    /// Its cells, in the corner of a leaf.
+    Small {
+        level: u32,
+        cells: u64,
+    },
+    Stored {
+        level: u32,
+        number: u32,
+    },
+}
+
+#[derive(Default)]
+struct Reader {
+    header: Header,
+    states: States,
+    builder: QuadtreeBuilder,
+    nodes: Vec<Node>,
+    budget: memory::Budget,
+}
+
+/// Reads the lines after the signature.
+pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
+    let mut reader = Reader::default();
+    while lines.advance()? {
+        reader.read_line(&lines.text()).map_err(|fault| fault.at(lines.number))?;
+    }
+    let root = match reader.nodes.last() {
+        None => 0,
+        Some(&Node::Stored { number, .. }) => number,
+        Some(&Node::Small { level, cells }) => {
+            let margin = 4 - (1 << (level - 1));
+            reader.builder.add(Quad::Leaf(cells << (9 * margin)))
+        }
+    };
+    let tree = reader.builder.finish(root).ok_or(Fault::TooFar.at(lines.number - 1))?;
+    Ok(Document { header: reader.header, cells: Cells::Tree(tree) })
+}
+
+impl Reader {
+    fn read_line(&mut self, line: &str) -> Result<(), Fault> {
+        let node = match line.as_bytes() {
+            [b'#', b'R' | b'r', b' ' | b'\t', ..] => {
+                return self.header.read_rule(&line[2..]).map(|states| self.states = states);
+            }
+            [b'#', b'G' | b'g', b' ' | b'\t', ..] => return self.header.read_generation(&line[2..]),
+            _ if line.starts_with("#FRAMES") => {
+                return Err(Fault::Node("this is a timeline of many patterns, not one"));
+            }
+            [] | [b'#', ..] => return Ok(()),
+            [b'0'..=b'9', ..] => self.read_branch(line)?,
+            cells => Node::Stored { level: Quad::LEAF_LEVEL, number: self.builder.add(Quad::Leaf(leaf(cells)?)) },
+        };
+        // The line's node, the tree's, and the entry that finds that.
+        self.budget.spend(96)?;
+        self.nodes.push(node);
+        Ok(())
+    }
+
+    fn read_branch(&mut self, line: &str) -> Result<Node, Fault> {
+        let numbers: Option<Vec<u32>> = line.split_ascii_whitespace().map(|word| word.parse().ok()).collect();
+        let Some(&[level @ 1..=u32::MAX, nw, ne, sw, se]) = numbers.as_deref() else {
+            return Err(Fault::Field(line.into()));
+        };
+        if level > Square::HIGHEST {
+            return Err(Fault::TooFar);
+        }
+        let (mut cells, mut children) = (0, [0; 4]);
+        for (quarter, child) in [nw, ne, sw, se].into_iter().enumerate().filter(|&(_, child)| child != 0) {
+            let node = match (level, child, self.states) {
+                (1, 1, _) | (1, 2..=5, States::History) => Node::Small { level: 0, cells: u64::from(child % 2) },
+                (1, 6, States::History) => return Err(Fault::Wall),
+                (1, ..) => return Err(Fault::Node("a cell has a state that the rule does not")),
+                _ => *self
+                    .nodes
+                    .get(child as usize - 1)
+                    .ok_or(Fault::Node("a node refers to itself or to a later one"))?,
+            };
+            match node {
+                Node::Small { level: below, cells: part } if below + 1 == level => {
+                    cells |= part << ((quarter % 2 + quarter / 2 * 8) << below)
+                }
+                Node::Stored { level: below, number } if below + 1 == level => children[quarter] = number,
+                _ => return Err(Fault::Node("a node's quarters must be one level below it")),
+            }
+        }
+        Ok(match level {
+            ..Quad::LEAF_LEVEL => Node::Small { level, cells },
+            Quad::LEAF_LEVEL => Node::Stored { level, number: self.builder.add(Quad::Leaf(cells)) },
+            _ => Node::Stored { level, number: self.builder.add(Quad::Branch { level, children }) },
+        })
+    }
+}
+
+fn leaf(text: &[u8]) -> Result<u64, Fault> {
+    let mut cells = 0;
+    for (y, row) in text.split(|&byte| byte == b'$').enumerate() {
+        for (x, &byte) in row.iter().enumerate() {
+            match byte {
+                b'.' => {}
+                b'*' if x < 8 && y < 8 => cells |= 1 << (8 * y + x),
+                b'*' => return Err(Fault::Node("a leaf has cells outside its 8x8 square")),
+                _ => {
+                    return Err(Fault::Character(
+                        byte,
+                        "a macrocell leaf has . for dead, * for alive and $ for a new row",
+                    ));
+                }
+            }
+        }
+    }
+    Ok(cells)
+}
+
+/// Writes a tree, node for node.
+pub fn write(out: impl Write, header: &Header, tree: &Quadtree) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    writeln!(out, "{SIGNATURE} (toruslife)\n#R {}\n#G {}", header.rule_text(), header.generation)?;
+    for &node in tree.nodes() {
+        match node {
+            Quad::Branch { level, children: [nw, ne, sw, se] } => writeln!(out, "{level} {nw} {ne} {sw} {se}")?,
+            Quad::Leaf(cells) => {
+                let rows = &cells.to_le_bytes()[..8 - cells.leading_zeros() as usize / 8];
+                let cell = |row: u8, x: u32| if row >> x & 1 == 1 { b'*' } else { b'.' };
+                let text =
+                    rows.iter().flat_map(|&row| (0..8 - row.leading_zeros()).map(move |x| cell(row, x)).chain(*b"$"));
+                out.write_all(&text.chain(*b"\n").collect::<Vec<_>>())?;
+            }
+        }
+    }
+    out.flush()
+}
