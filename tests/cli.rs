@@ -111,6 +111,38 @@ fn a_saved_run_resumes_from_a_file_or_a_pipe() {
 }
 
 #[test]
+fn a_run_is_on_the_plane_unless_it_needs_a_torus() {
+    let acorn = &reports(anywhere("run acorn --gens 5206"))[0];
+    assert_eq!(json!([acorn["population"], acorn["universe"], acorn["engine"]]), json!([633, "plane", "hashlife"]));
+    for (arguments, universe) in [
+        ("xq4_153", "plane"),
+        ("--soup 0.5 --soup-size 9", "plane"),
+        ("block --rule B0/S8", "16384x16384"),
+        ("--soup 0", "16384x16384"),
+    ] {
+        assert_eq!(reports(anywhere(&format!("run {arguments}")))[0]["universe"], universe, "{arguments}");
+    }
+    assert!(printed(anywhere("run block --gens 2^127 --json")).contains(&format!("\"generation\":{},", 1_u128 << 127)));
+}
+
+#[test]
+fn the_name_of_a_file_picks_its_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, start) in [
+        ("a.RLE", "#CXRLE"),
+        ("a.mc", "[M2]"),
+        ("a.cells", "."),
+        ("a.lif", "#Life 1.06"),
+        ("a.pbm", "P4"),
+        ("a.mc.gz", "\x1f"),
+    ] {
+        printed(life(folder.path(), &format!("run acorn --gens 206 -o {name}")));
+        assert!(fs::read(folder.path().join(name)).unwrap().starts_with(start.as_bytes()), "{name}");
+        assert_eq!(reports(life(folder.path(), &format!("run {name} --gens 5000")))[0]["population"], 633, "{name}");
+    }
+}
+
+#[test]
 fn a_file_wins_over_a_name() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("glider"), "3o!").unwrap();
@@ -141,9 +173,19 @@ fn bad_input_gets_one_line() {
         ("run glidr --size 9", "did you mean glider?"),
         ("run missing.rle --size 9", "cannot open missing.rle"),
         ("run . --size 9", "folder"),
-        ("run - --size 9", "not an RLE pattern"),
+        ("run - --size 9", "no pattern"),
         ("run gosper-gun --size 20", "36x9 cells and does not fit on a 20x20 torus"),
-        ("run glider", "--size"),
+        ("run glider --plane --rule B03/S23", "infinitely many"),
+        ("run glider --plane --engine gpu", "cannot run on the plane"),
+        ("run glider --size 9 --engine hashlife", "--plane"),
+        ("run --soup 0.5 --plane", "--soup-size"),
+        ("run glider --gens 2^70", "as far as coordinates go"),
+        ("run acorn --gens 9999 --max-memory 1KB", "--max-memory"),
+        ("run xs5_33", "bad apgcode"),
+        ("run bomber --gens 2^120 -o out.cells", "would load as Life"),
+        ("rnu glider", "did you mean `life run glider`?"),
+        ("--size 64 run glider", "did you mean `life run --size 64 glider`?"),
+        ("glider --gens 5", "did you mean `life run glider --gens 5`?"),
         ("run", "--soup"),
         ("run glider --soup 0.5", "cannot be used with"),
         ("run glider --size 9 --rule B2-a/S12", "non-totalistic"),
@@ -188,6 +230,11 @@ fn the_bench_measures_every_part_and_names_the_hardware() {
 }
 
 #[test]
+fn the_bench_times_the_plane() {
+    assert!(printed(anywhere("bench --only plane --runs 1")).contains("acorn to 2^40"));
+}
+
+#[test]
 fn the_bench_refuses_to_time_a_wrong_circuit() {
     let folder = tempfile::tempdir().unwrap();
     let circuit = "fn next_cells(b: Sum, c: Sum, outer: Sum, alive: Cells) -> Cells { return alive; }";
@@ -211,6 +258,17 @@ fn a_closed_pipe_ends_a_run_quietly() {
     drop(stdout);
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), ""));
+}
+
+#[test]
+fn a_closed_pipe_does_not_lose_the_save() {
+    let folder = tempfile::tempdir().unwrap();
+    let (child, stdout) = endless(folder.path(), "--every 1 -o stopped.rle");
+    drop(stdout);
+    let output = child.wait_with_output().unwrap();
+    let saved = reports(life(folder.path(), "run stopped.rle"));
+    assert!(!output.status.success());
+    assert!(text(&output.stderr).ends_with(&format!("generation {}, which was saved\n", saved[0]["generation"])));
 }
 
 #[cfg(unix)]

@@ -8,9 +8,9 @@ use std::{
 };
 
 use toruslife::{
-    engine::{EngineKind, Gpu, Workload},
-    format::{Document, rle},
-    model::Torus,
+    engine::{self, EngineKind, Gpu, Workload},
+    format::{self, Document, Format},
+    model::{Density, Soup, Torus, Universe},
     simulation::{Simulation, Start},
 };
 
@@ -31,13 +31,17 @@ fn rows<const N: usize>(table: &str) -> Vec<[String; N]> {
 }
 
 fn open(path: &Path) -> Document {
-    rle::read(&fs::read(path).unwrap()[..]).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    format::read(&fs::read(path).unwrap()[..]).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
-fn simulation(document: Document, torus: Torus, kind: EngineKind, gpu: &Gpu) -> Simulation {
+fn simulation(
+    document: Document,
+    universe: Universe,
+    kind: EngineKind,
+    gpu: impl FnOnce() -> engine::Result<Gpu>,
+) -> Simulation {
     let rule = document.header.rule;
-    let engine =
-        Workload { torus, rule, extent: None, generations: None }.engine(Some(kind), || Ok(gpu.clone())).unwrap();
+    let engine = Workload::new(universe, rule).engine(Some(kind), gpu).unwrap();
     Simulation::new(engine, rule, Start::Document(document)).unwrap()
 }
 
@@ -48,7 +52,8 @@ fn soups_on_awkward_tori() {
     for rows in rows::<3>("torus/expected.tsv").chunk_by(|a, b| a[0] == b[0]) {
         let document = open(&cases().join("torus").join(&rows[0][0]));
         for kind in [EngineKind::Gpu, EngineKind::Cpu, EngineKind::Reference] {
-            let mut simulation = simulation(document.clone(), document.header.torus.unwrap(), kind, &gpu);
+            let mut simulation =
+                simulation(document.clone(), document.header.torus.unwrap().into(), kind, || Ok(gpu.clone()));
             for [file, generation, population] in rows {
                 simulation.run(generation.parse::<u128>().unwrap() - simulation.generation()).unwrap();
                 assert_eq!(
@@ -63,7 +68,7 @@ fn soups_on_awkward_tori() {
 
 #[test]
 #[ignore = "needs ../shared/cases"]
-fn lifewiki_rle_files() {
+fn lifewiki_files_and_their_populations_60_generations_on() {
     let folder = tempfile::tempdir().unwrap();
     assert!(
         Command::new("tar")
@@ -74,18 +79,57 @@ fn lifewiki_rle_files() {
             .unwrap()
             .success()
     );
-    for [file, rule, population, width, height, _] in
-        rows("lifewiki.tsv").into_iter().filter(|row| row[0].ends_with(".rle"))
-    {
-        let document = open(&folder.path().join(&file));
-        let measurement = document.pattern.measure();
-        let bounds = measurement.bounds.unwrap();
-        let found = [
-            document.header.rule.to_string(),
-            measurement.population.to_string(),
-            bounds.width().to_string(),
-            bounds.height().to_string(),
-        ];
-        assert_eq!(found, [rule, population, width, height], "{file}");
+    for [file, expected @ ..] in rows::<6>("lifewiki.tsv") {
+        let mut simulation =
+            simulation(open(&folder.path().join(&file)), Universe::Plane, EngineKind::HashLife, Gpu::open);
+        let first = simulation.measure().unwrap();
+        let bounds = first.bounds.unwrap();
+        simulation.run(60).unwrap();
+        let later = simulation.measure().unwrap().population;
+        let found =
+            format!("{} {} {} {} {later}", simulation.rule(), first.population, bounds.width(), bounds.height());
+        assert_eq!(found, expected.join(" "), "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/cases and Debian's golly"]
+fn long_runs_of_gollys_patterns() {
+    for [file, generation, population, _, _] in rows("plane.tsv") {
+        let document = open(&Path::new("/usr/share/golly/Patterns").join(&file));
+        let mut simulation = simulation(document, Universe::Plane, EngineKind::HashLife, Gpu::open);
+        simulation.run(generation.parse::<u128>().unwrap() - simulation.generation()).unwrap();
+        assert_eq!(simulation.measure().unwrap().population.to_string(), population, "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs Debian's golly"]
+fn golly_carries_on_a_run_that_we_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let torus = Torus::new(61, 40).unwrap();
+    let (rle, macrocell) = ((Format::Rle, "run.rle", "QuickLife"), (Format::Macrocell, "run.mc", "HashLife"));
+    let runs = [
+        (Universe::Plane, "HighLife", &[rle, macrocell][..]),
+        (torus.into(), "Life", &[rle, macrocell]),
+        // Golly's HashLife has no rules whose background blinks.
+        (torus.into(), "B0123/S01234", &[rle]),
+    ];
+    for (universe, rule, formats) in runs {
+        for &(format, name, algorithm) in formats {
+            let (rule, path) = (rule.parse().unwrap(), folder.path().join(name));
+            let start = Start::Soup(Soup { density: Density::DEFAULT, seed: 1, rect: torus.rect() });
+            let mut simulation =
+                Simulation::new(Workload::new(universe, rule).engine(None, Gpu::open).unwrap(), rule, start).unwrap();
+            simulation.run(1).unwrap();
+            simulation.save(fs::File::create(&path).unwrap(), format).unwrap();
+            simulation.run(5).unwrap();
+
+            let golly =
+                Command::new("bgolly").args(["-a", algorithm, "-m", "6", "-i", "1"]).arg(&path).output().unwrap();
+            let report = String::from_utf8(golly.stdout).unwrap().replace(',', "");
+            let expected = format!("6: {}", simulation.measure().unwrap().population);
+            assert_eq!(report.lines().last(), Some(&*expected), "{name} of {rule} on {universe}");
+        }
     }
 }

@@ -33,6 +33,12 @@ pub enum Kind {
     Spaceship,
     /// It repeats in place, and sends out spaceships.
     Gun,
+    /// It moves, and leaves cells behind.
+    Puffer,
+    /// It grows in every direction.
+    Spacefiller,
+    /// It makes copies of itself.
+    Replicator,
     /// It is small, and takes long to settle.
     Methuselah,
 }
@@ -44,6 +50,9 @@ impl fmt::Display for Kind {
             Self::Oscillator => "oscillator",
             Self::Spaceship => "spaceship",
             Self::Gun => "gun",
+            Self::Puffer => "puffer",
+            Self::Spacefiller => "spacefiller",
+            Self::Replicator => "replicator",
             Self::Methuselah => "methuselah",
         })
     }
@@ -61,7 +70,7 @@ impl Entry {
 }
 
 fn key(name: &str) -> String {
-    name.to_lowercase().replace([' ', '-', '_'], "")
+    name.to_lowercase().replace([' ', '-', '_', '\''], "")
 }
 
 /// The pattern of this name. Letter case, spaces and hyphens do not matter.

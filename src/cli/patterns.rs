@@ -10,7 +10,7 @@ use crate::app::keys;
 pub fn main() -> Result<()> {
     let mut out = io::stdout().lock();
     let mut row = |key: &str, name: &str, kind: &str, description: &str| {
-        writeln!(out, "{key:<9}{name:<16}{kind:<12}{description}")
+        writeln!(out, "{key:<9}{name:<17}{kind:<13}{description}")
     };
     row("KEY", "NAME", "KIND", "DESCRIPTION")?;
     for entry in catalog::ENTRIES {

@@ -32,7 +32,7 @@ pub struct Args {
     /// Also report at the start and every K generations
     #[arg(long, value_name = "K", value_parser = count::parse_positive, allow_negative_numbers = true)]
     every: Option<u128>,
-    /// Write the result to an .rle or .mc file (add .gz to compress), or with - as RLE to standard output
+    /// Write the result to an .rle, .mc, .cells, .lif or .pbm file (add .gz to compress), or with - as RLE to standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -58,6 +58,9 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
     let setup = args.setup.resolve(Front::Headless)?;
+    if let Some(Destination::File(path, output)) = &destination {
+        output.format().check_rule(setup.rule).with_context(|| cannot_write(path))?;
+    }
     let default_torus = setup.default_torus;
     let mut simulation = setup.simulation(Some(args.gens), Gpu::open)?;
     let end = simulation.generation_after(args.gens)?;
@@ -121,19 +124,23 @@ fn step(
     Ok(())
 }
 
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
 impl<'a> Destination<'a> {
     fn check(path: &'a Path) -> Result<Self> {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
-        Ok(Self::File(path, Output::check(path).with_context(|| format!("cannot write {}", path.display()))?))
+        Ok(Self::File(path, Output::check(path).with_context(|| cannot_write(path))?))
     }
 
     fn save(&self, simulation: &mut Simulation) -> Result<()> {
         let mut write = |out: &mut dyn Write, format| simulation.save(Interruptible(out), format);
         match self {
             Self::Stdout => Ok(write(&mut io::stdout().lock(), Format::Rle)?),
-            Self::File(path, output) => output.save(write).with_context(|| format!("cannot write {}", path.display())),
+            Self::File(path, output) => output.save(write).with_context(|| cannot_write(path)),
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::app::Engines;
 
 #[derive(clap::Args)]
 pub struct SetupArgs {
-    /// A built-in pattern's name, a pattern file, or - for standard input
+    /// A built-in pattern's name, an apgcode, a pattern file, or - for standard input
     #[arg(conflicts_with_all = ["soup", "seed", "soup_size"])]
     start: Option<PathBuf>,
     /// Start from random cells, this share of them alive (0 to 1)
@@ -114,8 +114,9 @@ impl SetupArgs {
 
         let extent =
             document.as_ref().map_or(self.soup_size.map(Torus::rect), |document| document.cells.measure().bounds);
-        let needs_torus =
-            document.is_none() && self.soup_size.is_none() || header.lists_dead_cells() || rule.fills_empty_space();
+        let needs_torus = document.is_none() && self.soup_size.is_none()
+            || document.as_ref().is_some_and(|document| document.lists_dead_cells)
+            || rule.fills_empty_space();
         let on_plane = match (named_torus, engine) {
             _ if self.plane => true,
             (Some(_), Some(EngineKind::HashLife)) => {
@@ -184,6 +185,9 @@ fn open(start: &Path) -> Result<(String, Document)> {
     if let Some(entry) = catalog::find(&text).filter(|_| !is_file) {
         return Ok((entry.name.into(), entry.document()));
     }
+    if let Some(document) = format::apgcode::decode(&text).filter(|_| !is_file && start.extension().is_none()) {
+        return Ok((text.to_string(), document.with_context(|| format!("bad apgcode {text}"))?));
+    }
     ensure!(!start.is_dir(), "{text} is a folder; name a pattern file in it");
     if !is_file && start.extension().is_none() && start.components().count() <= 1 {
         bail!(
@@ -193,5 +197,6 @@ fn open(start: &Path) -> Result<(String, Document)> {
     }
     let file = File::open(start).with_context(|| format!("cannot open {text}"))?;
     let document = format::read(BufReader::with_capacity(1 << 16, file)).with_context(|| text.to_string())?;
-    Ok((super::printable(&start.file_name().unwrap_or_default().to_string_lossy()), document))
+    let file_name = start.file_name().unwrap_or_default().to_string_lossy();
+    Ok((super::printable(document.about.name().filter(|name| !name.is_empty()).unwrap_or(&file_name)), document))
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::{
     memory::OutOfMemory,
-    model::{RuleError, Torus, TorusError},
+    model::{RuleError, TorusError},
 };
 
 /// Why a file could not be read.
@@ -14,9 +14,7 @@ pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is in no format that is read.
-    #[error(
-        "this is not an RLE or macrocell pattern; RLE has a line like \"x = 3, y = 3\" and then cells like \"bo$2bo$3o!\""
-    )]
+    #[error("this is no pattern in RLE, macrocell, plaintext, Life 1.05, Life 1.06 or PBM")]
     NoPattern,
     /// One line is wrong, or asks for what is not implemented.
     #[error("line {line}: {fault}")]
@@ -49,18 +47,18 @@ pub enum Fault {
     /// It holds a LifeHistory wall.
     #[error("LifeHistory's state F is a wall that changes the evolution, and is not supported")]
     Wall,
-    /// A count has nothing after it to repeat.
-    #[error("the cells end in the middle of a run; the file may have been cut short")]
-    DanglingCount,
+    /// The cells stop in the middle.
+    #[error("the cells end too soon; the file may have been cut short")]
+    CutShort,
     /// A count or a position is past the limits.
     #[error("the pattern reaches more than 3 x 2^61 cells from the origin")]
     TooFar,
-    /// A run of live cells is past the limit.
-    #[error("a run of more than {} live cells is too long", Torus::MAX_SIDE)]
-    RunTooLong,
-    /// A macrocell node does not fit with the others.
+    /// Runs of live cells are past the limit.
+    #[error("its long runs come to more than 2^31 live cells; such a pattern needs the macrocell format")]
+    RunsTooLong,
+    /// Anything else, in words.
     #[error("{0}")]
-    Node(&'static str),
+    Malformed(&'static str),
     /// The cells do not fit in memory.
     #[error("the pattern is too large: {0}")]
     Memory(#[from] OutOfMemory),

@@ -1,7 +1,7 @@
 //! What a file says of a run, besides its cells.
 
 use super::Fault;
-use crate::model::{Rule, Torus};
+use crate::model::{Point, Rule, Torus, Universe};
 
 /// The rule, torus and generation of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +30,9 @@ pub(super) enum States {
 }
 
 impl Header {
-    /// Whether the file lists the dead cells instead of the live ones. Golly saves B0 rules so
-    /// whenever empty space would be alive.
-    pub fn lists_dead_cells(&self) -> bool {
+    /// Whether an RLE or macrocell file lists the dead cells instead of the live ones. Golly saves
+    /// B0 rules so whenever empty space would be alive.
+    pub fn golly_lists_dead_cells(&self) -> bool {
         self.rule.fills_empty_space() && (self.rule.next(true, 8) || self.generation % 2 == 1)
     }
 
@@ -66,4 +66,14 @@ fn torus(grid: &str) -> Result<Torus, Fault> {
     });
     let (width, height) = sides.ok_or_else(|| Fault::Topology(format!(":{grid}")))?;
     Ok(Torus::new(width, height)?)
+}
+
+/// Reads `x y` or `x,y`, if that is what the text holds.
+pub(super) fn point(text: &str) -> Option<Result<Point, Fault>> {
+    let (x, y) = text.trim().split_once([' ', '\t', ','])?;
+    let near = |text: &str| {
+        let value: i128 = text.trim().parse().ok()?;
+        Some((value.unsigned_abs() <= Universe::REACH as u128).then_some(value as i64))
+    };
+    Some(near(x)?.zip(near(y)?).map(|(x, y)| Point { x, y }).ok_or(Fault::TooFar))
 }

@@ -2,8 +2,11 @@
 
 use std::io::{self, BufRead, Chain, Cursor, Read};
 
-/// Only this much of a line is kept, because all of a pattern's cells may be on one.
-const LONGEST_LINE: usize = 1 << 16;
+use super::{Fault, ReadError};
+
+/// Only this much of a line is read at first, because all of a pattern's cells may be on one.
+const FIRST_PART: usize = 1 << 16;
+const LONGEST_LINE: usize = 1 << 25;
 
 pub(super) struct Lines<R> {
     input: R,
@@ -28,9 +31,14 @@ impl<R: BufRead> Lines<R> {
         }
         self.bytes.clear();
         self.number += 1;
+        self.read_up_to(FIRST_PART)
+    }
+
+    /// Reads on in the line, and returns whether there is one.
+    fn read_up_to(&mut self, limit: usize) -> io::Result<bool> {
         loop {
             let buffer = self.input.fill_buf()?;
-            let buffer = &buffer[..buffer.len().min(LONGEST_LINE - self.bytes.len())];
+            let buffer = &buffer[..buffer.len().min(limit - self.bytes.len())];
             let end = buffer.iter().position(is_line_end);
             let length = end.unwrap_or(buffer.len());
             self.bytes.extend_from_slice(&buffer[..length]);
@@ -41,9 +49,22 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// The line, without its indentation or a byte-order mark.
+    /// The first part of the line, without its indentation or a byte-order mark.
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.bytes).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').into()
+    }
+
+    /// Like [`text`](Self::text), but all of it.
+    pub fn whole_text(&mut self) -> Result<String, ReadError> {
+        self.read_up_to(LONGEST_LINE)?;
+        if self.bytes.len() == LONGEST_LINE {
+            return Err(Fault::Malformed("a line may have 2^25 characters at most").at(self.number));
+        }
+        Ok(self.text())
+    }
+
+    pub fn indent(&self) -> usize {
+        self.bytes.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
     }
 
     /// Everything from the start of this line on.

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 
-use super::{Document, Fault, Header, ReadError, header::States, lines::Lines};
+use super::{About, Document, Fault, Header, ReadError, about::HASH_TAGS, header::States, lines::Lines};
 use crate::{
     memory,
     model::{Cells, Quad, Quadtree, QuadtreeBuilder, Square},
@@ -27,6 +27,7 @@ enum Node {
 #[derive(Default)]
 struct Reader {
     header: Header,
+    about: About,
     states: States,
     builder: QuadtreeBuilder,
     nodes: Vec<Node>,
@@ -37,7 +38,7 @@ struct Reader {
 pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
     let mut reader = Reader::default();
     while lines.advance()? {
-        reader.read_line(&lines.text()).map_err(|fault| fault.at(lines.number))?;
+        reader.read_line(&lines.whole_text()?).map_err(|fault| fault.at(lines.number))?;
     }
     let root = match reader.nodes.last() {
         None => 0,
@@ -48,7 +49,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
         }
     };
     let tree = reader.builder.finish(root).ok_or(Fault::TooFar.at(lines.number - 1))?;
-    Ok(Document { header: reader.header, cells: Cells::Tree(tree) })
+    Ok(Document::as_golly_means_it(reader.header, reader.about, Cells::Tree(tree)))
 }
 
 impl Reader {
@@ -59,8 +60,9 @@ impl Reader {
             }
             [b'#', b'G' | b'g', b' ' | b'\t', ..] => return self.header.read_generation(&line[2..]),
             _ if line.starts_with("#FRAMES") => {
-                return Err(Fault::Node("this is a timeline of many patterns, not one"));
+                return Err(Fault::Malformed("this is a timeline of many patterns, not one"));
             }
+            _ if self.about.read_line(line, &HASH_TAGS) => return Ok(()),
             [] | [b'#', ..] => return Ok(()),
             [b'0'..=b'9', ..] => self.read_branch(line)?,
             cells => Node::Stored { level: Quad::LEAF_LEVEL, number: self.builder.add(Quad::Leaf(leaf(cells)?)) },
@@ -84,18 +86,18 @@ impl Reader {
             let node = match (level, child, self.states) {
                 (1, 1, _) | (1, 2..=5, States::History) => Node::Small { level: 0, cells: u64::from(child % 2) },
                 (1, 6, States::History) => return Err(Fault::Wall),
-                (1, ..) => return Err(Fault::Node("a cell has a state that the rule does not")),
+                (1, ..) => return Err(Fault::Malformed("a cell has a state that the rule does not")),
                 _ => *self
                     .nodes
                     .get(child as usize - 1)
-                    .ok_or(Fault::Node("a node refers to itself or to a later one"))?,
+                    .ok_or(Fault::Malformed("a node refers to itself or to a later one"))?,
             };
             match node {
                 Node::Small { level: below, cells: part } if below + 1 == level => {
                     cells |= part << ((quarter % 2 + quarter / 2 * 8) << below)
                 }
                 Node::Stored { level: below, number } if below + 1 == level => children[quarter] = number,
-                _ => return Err(Fault::Node("a node's quarters must be one level below it")),
+                _ => return Err(Fault::Malformed("a node's quarters must be one level below it")),
             }
         }
         Ok(match level {
@@ -113,7 +115,7 @@ fn leaf(text: &[u8]) -> Result<u64, Fault> {
             match byte {
                 b'.' => {}
                 b'*' if x < 8 && y < 8 => cells |= 1 << (8 * y + x),
-                b'*' => return Err(Fault::Node("a leaf has cells outside its 8x8 square")),
+                b'*' => return Err(Fault::Malformed("a leaf has cells outside its 8x8 square")),
                 _ => {
                     return Err(Fault::Character(
                         byte,
@@ -127,9 +129,10 @@ fn leaf(text: &[u8]) -> Result<u64, Fault> {
 }
 
 /// Writes a tree, node for node.
-pub fn write(out: impl Write, header: &Header, tree: &Quadtree) -> io::Result<()> {
+pub(crate) fn write(out: impl Write, header: &Header, about: &About, tree: &Quadtree) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     writeln!(out, "{SIGNATURE} (toruslife)\n#R {}\n#G {}", header.rule_text(), header.generation)?;
+    about.write(&mut out, &HASH_TAGS)?;
     for &node in tree.nodes() {
         match node {
             Quad::Branch { level, children: [nw, ne, sw, se] } => writeln!(out, "{level} {nw} {ne} {sw} {se}")?,

@@ -8,14 +8,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// `.rle`
-    Rle,
-    /// `.mc`
-    Macrocell,
-}
+use super::Format;
 
 /// A path that is known to be writable, and the format that its name asks for.
 #[derive(Debug)]
@@ -30,11 +23,10 @@ impl Output {
     pub fn check(path: &Path) -> io::Result<Self> {
         let name = path.to_string_lossy().to_lowercase();
         let (name, gzipped) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
-        let format = match name.rsplit_once('.') {
-            Some((_, "rle")) => Format::Rle,
-            Some((_, "mc")) => Format::Macrocell,
-            _ => return Err(io::Error::other("end the name with .rle or .mc, and add .gz to compress it")),
-        };
+        let format = name.rsplit_once('.').and_then(|(_, extension)| Format::from_extension(extension));
+        let format = format.ok_or_else(|| {
+            io::Error::other("end the name with .rle, .mc, .cells, .lif or .pbm, and add .gz to compress it")
+        })?;
         // Saving through a link replaces its target, not the link.
         let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()), format, gzipped };
         match fs::metadata(&output.path) {
@@ -45,6 +37,11 @@ impl Output {
         }
         output.draft()?;
         Ok(output)
+    }
+
+    /// The format that the name asks for.
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     /// Replaces the file with what `write` writes, if all of that succeeds.

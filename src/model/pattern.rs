@@ -27,6 +27,14 @@ impl Pattern {
         self.measurement
     }
 
+    /// The same cells, with their bounding box about the origin.
+    #[must_use]
+    pub fn centred(self) -> Self {
+        let Some(bounds) = self.measurement.bounds else { return self };
+        let by = Rect::centred(bounds.width(), bounds.height()).relative_to(bounds);
+        self.moved(by.left, by.top)
+    }
+
     /// The same cells, moved right by `dx` and down by `dy`.
     #[must_use]
     pub fn moved(self, dx: i64, dy: i64) -> Self {
@@ -58,8 +66,15 @@ struct Span {
     start: usize,
 }
 
+impl Span {
+    fn length(&self) -> usize {
+        (self.columns.end - self.columns.start) as usize
+    }
+}
+
 impl PatternBuilder {
-    const BAND_ROWS: i64 = 64;
+    const SMALL_TILE_WORDS: u64 = 256;
+    const BAND_ROWS: u64 = 64;
     /// A gap of up to this many words costs less to keep than a new tile does.
     const GAP_WORDS: i64 = 4;
 
@@ -69,7 +84,7 @@ impl PatternBuilder {
         if cells == 0 {
             return Ok(());
         }
-        if self.spans.first().is_some_and(|span| y >= span.y + Self::BAND_ROWS) {
+        if self.spans.first().is_some_and(|span| y.abs_diff(span.y) >= Self::BAND_ROWS) {
             self.close_band()?;
         }
         match self.spans.last_mut() {
@@ -101,15 +116,22 @@ impl PatternBuilder {
                 rect = rect.union(next);
                 taken += 1;
             }
-            self.budget.spend(rect.width() / 8 * rect.height())?;
-            let mut tile = Tile::empty(rect);
-            for span in &rest[..taken] {
-                let length = (span.columns.end - span.columns.start) as usize;
-                let offset = (span.columns.start - first.columns.start) as usize;
-                tile.row_mut(span.y)[offset..][..length].copy_from_slice(&self.words[span.start..][..length]);
+            let (cluster, after) = rest.split_at(taken);
+            rest = after;
+            // One long row among short ones would make a tile of nearly nothing.
+            let words: u64 = cluster.iter().map(|span| span.length() as u64).sum();
+            let hollow = rect.width() / 64 * rect.height() > (8 * words).max(Self::SMALL_TILE_WORDS);
+            for spans in cluster.chunks(if hollow { 1 } else { taken }) {
+                let rect = if hollow { rect_of(&spans[0]) } else { rect };
+                self.budget.spend(size_of::<Tile>() as u64 + rect.width() / 8 * rect.height())?;
+                let mut tile = Tile::empty(rect);
+                for span in spans {
+                    let offset = (span.columns.start - rect.left / 64) as usize;
+                    tile.row_mut(span.y)[offset..][..span.length()]
+                        .copy_from_slice(&self.words[span.start..][..span.length()]);
+                }
+                self.tiles.push(tile);
             }
-            self.tiles.push(tile);
-            rest = &rest[taken..];
         }
         self.spans.clear();
         self.words.clear();

@@ -150,6 +150,19 @@ impl Tile {
         }
     }
 
+    /// The live cells, in reading order.
+    pub fn live_cells(&self) -> impl Iterator<Item = Point> {
+        let bits = |word: u64| {
+            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0)
+        };
+        (self.rect.top..self.rect.bottom).flat_map(move |y| {
+            let words = self.row(y).iter().zip((self.rect.left..).step_by(64));
+            words.flat_map(move |(&word, x)| {
+                bits(word).map(move |rest| Point { x: x + i64::from(rest.trailing_zeros()), y })
+            })
+        })
+    }
+
     /// Counts and bounds the live cells.
     pub fn measure(&self) -> Measurement {
         let measure_row = |y| {

@@ -1,8 +1,8 @@
 //! The render pass, off screen.
 
 use toruslife::{
-    engine::{Engine, ReferenceEngine},
-    model::{Point, Rect, Rule, Torus},
+    engine::{Engine, HashLifeEngine, ReferenceEngine},
+    model::{Point, Rect, Rule, Torus, Universe},
     render::{Camera, Picture, Pixel, Renderer},
 };
 
@@ -126,4 +126,22 @@ fn every_engine_draws_the_same_picture() {
         let [reference, gpu, cpu] = engines.each_mut().map(|engine| draw(&mut **engine, &camera));
         assert!(gpu == reference && cpu == reference, "{camera:?}");
     }
+}
+
+#[test]
+fn the_plane_looks_the_same_however_far_out() {
+    let pictures = |offset: i64| {
+        let cells = soup(0.3, 6, Rect::new(offset, -offset, 100, 60));
+        let mut engine = HashLifeEngine::new(Rule::LIFE, None).unwrap();
+        engine.sow(&cells).unwrap();
+        let mut camera = Camera::new(Universe::Plane, PICTURE, 1.0);
+        camera.fit(cells.rect);
+        [4.0, 0.1, 0.1, 0.001].map(|factor| {
+            camera.zoom_about(Pixel { x: 100.0, y: 150.0 }, factor);
+            draw(&mut engine, &camera)
+        })
+    };
+    let near = pictures(0);
+    assert!(near.iter().all(|image| image.0.iter().any(|pixel| pixel[2] > 120)));
+    assert!(pictures(1 << 50) == near && pictures(1 << 62) == near);
 }

@@ -4,6 +4,7 @@
 
 mod cells;
 mod drawing;
+mod plane;
 mod sizes;
 mod skipping;
 mod stepping;

@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 use toruslife::{
     engine::gpu::Skipping,
-    format::rle,
     model::{Rect, Rule, Tile},
 };
 
@@ -62,11 +61,9 @@ fn activity_crosses_between_words_of_flags() {
 
 #[test]
 fn periods_that_do_not_divide_a_pass_stay_awake() {
-    let octagon = rle::read(&b"3b2o$2bo2bo$bo4bo$o6bo$o6bo$bo4bo$2bo2bo$3b2o!"[..]).unwrap().pattern;
     let mut field = field(520, 300);
-    let names = ["blinker", "pulsar", "figure-eight", "pentadecathlon"];
-    let oscillators = names.map(built_in).into_iter().chain([octagon.to_tile(Rect::centred(8, 8))]);
-    for (oscillator, x) in oscillators.zip((0..).step_by(100)) {
+    let names = ["blinker", "pulsar", "octagon", "figure-eight", "pentadecathlon"];
+    for (oscillator, x) in names.map(built_in).into_iter().zip((0..).step_by(100)) {
         field.put(&oscillator, x, x / 2);
     }
     for generations in [120, 1, 1, 1, 37, 2, 2, 2, 5, 5, 5, 60, 3, 3, 3] {
@@ -95,7 +92,7 @@ fn a_change_of_rule_wakes_what_it_must() {
     let mut field = field(300, 70);
     field.put(&built_in("beehive"), 150, 30);
     for rule in ["Life", "Seeds", "Life", "B0/S8", "Life"] {
-        field.each(|engine| engine.set_rule(rule.parse().unwrap()));
+        field.each(|engine| engine.set_rule(rule.parse().unwrap()).unwrap());
         field.run(24);
     }
 }
@@ -135,6 +132,21 @@ fn a_settled_torus_jumps_to_any_generation() {
         engine.write(&built_in("diehard").moved(60, 0)).unwrap();
         run(&mut *engine, 1 << 100);
         assert_eq!(engine.measure().unwrap().wait().unwrap().population, 72, "{contender:?}");
+    }
+}
+
+#[test]
+fn margins_and_halos_do_not_keep_a_settled_torus_from_jumping() {
+    for contender in [Contender::gpu(Skipping::Auto), Contender::CrampedGpu(Skipping::Auto)] {
+        let torus = torus(1050, 200);
+        let mut engine = contender.engine(torus, Rule::LIFE);
+        // Blocks everywhere, so that the far side of some copy cuts one in half.
+        let blocks = Tile::from_cells(torus.rect(), |cell| {
+            cell.x.rem_euclid(5) < 2 && (cell.y + cell.x.div_euclid(5)).rem_euclid(5) < 2
+        });
+        engine.write(&blocks).unwrap();
+        run(&mut *engine, 1 << 60);
+        assert_eq!(engine.read(torus.rect()).unwrap(), blocks, "{contender:?}");
     }
 }
 

@@ -45,7 +45,7 @@ pub fn soup(density: f64, seed: u64, rect: Rect) -> Soup {
 }
 
 pub fn built_in(name: &str) -> Tile {
-    let pattern = catalog::find(name).unwrap().document().pattern;
+    let pattern = catalog::find(name).unwrap().document().cells;
     pattern.to_tile(pattern.measure().bounds.unwrap())
 }
 
@@ -115,7 +115,7 @@ impl Field {
     }
 
     pub fn rect(&self) -> Rect {
-        self.reference.torus().rect()
+        self.reference.universe().rect()
     }
 
     pub fn each(&mut self, act: impl Fn(&mut dyn Engine)) {
@@ -161,7 +161,7 @@ impl Field {
                 let near = Rect::new(x - 20, y - 5, 40, 11).intersection(rect).unwrap();
                 panic!(
                     "{contender:?} is wrong at ({x}, {y}) of {} in generation {}\nfound {:?}expected {:?}",
-                    engine.torus(),
+                    engine.universe(),
                     self.generation,
                     found.cropped(near),
                     expected.cropped(near),
@@ -183,7 +183,7 @@ impl Field {
                 ask(&mut **engine),
                 expected,
                 "{contender:?} on {} in generation {}",
-                engine.torus(),
+                engine.universe(),
                 self.generation
             );
         }

@@ -126,3 +126,26 @@ fn a_pattern_that_does_not_fit_leaves_the_universe_alone() {
     desktop.title_with(&["gosper-gun does not fit", "generation 1 ", "population 5 "]);
     desktop.quit();
 }
+
+#[test]
+fn on_the_plane_speed_keeps_doubling_and_far_cells_stay_crisp() {
+    let desktop = Desktop::open("glider --plane", "1");
+    desktop.title_with(&["plane hashlife"]);
+    desktop.shows(FRAMED, 20, GLIDER);
+    desktop.press(&format!("{}Return", "plus ".repeat(50)));
+    desktop.title_with(&["running", "2^55 gen/s"]);
+    wait_for_generation(&desktop, 4_000_000_000_000_000);
+    desktop.press("Return");
+    let far = generation(&desktop.title_with(&["paused"]));
+    desktop.press("f");
+    desktop.shows(FRAMED, 20, GLIDER);
+
+    desktop.press("u space space space space");
+    desktop.title_with(&["16384x16384", &format!("generation {} ", far + 4), "population 5 "]);
+    desktop.shows([570, 350], 20, GLIDER);
+    desktop.press(&format!("u {}Return", "plus ".repeat(70)));
+    desktop.title_with(&["plane", "paused", "as far as coordinates go"]);
+    desktop.press("0");
+    desktop.title_with(&["plane", "soup", "generation 0 "]);
+    desktop.quit();
+}

@@ -37,7 +37,7 @@ const BYTES_A_PLACE: u64 = 41;
 const MOST_PLACES: u64 = 1 << 30;
 const FIRST_SLOTS: usize = 1 << 12;
 /// How many look-ups have their cache misses overlapped.
-const OVERLAPPED: usize = 32;
+const OVERLAPPED: usize = 256;
 
 pub(super) struct Forest {
     places: Pages<Node>,
@@ -51,6 +51,14 @@ pub(super) struct Forest {
     room: usize,
     /// Set when a square could not be stored. What has been built since is nonsense.
     overflowed: bool,
+    probes: Vec<Probe>,
+}
+
+/// A search of the index, and the slot that it has reached.
+#[derive(Clone, Copy)]
+struct Probe {
+    index: u32,
+    tag: u32,
 }
 
 /// What a square is found by: its children or its cells.
@@ -124,6 +132,7 @@ impl Forest {
             distance_mask: 0,
             room: 0,
             overflowed: false,
+            probes: Vec::new(),
         };
         forest.reindex(FIRST_SLOTS)?;
         Ok(forest)
@@ -176,7 +185,7 @@ impl Forest {
 
     /// The square with these contents, which is stored if it is new.
     pub fn intern<K: Key>(&mut self, key: K) -> Id {
-        if self.make_room(1) { self.find_or_add(key, key.hash()) } else { EMPTY }
+        if self.make_room(1) { self.find_or_add(key, self.probe::<K>(key.hash())) } else { EMPTY }
     }
 
     /// Interns many squares, and appends them to `ids`. Nearly every look-up misses the cache twice,
@@ -185,26 +194,48 @@ impl Forest {
         if !self.make_room(keys.len()) {
             return ids.resize(ids.len() + keys.len(), EMPTY);
         }
-        let mut hashes = [0; OVERLAPPED];
         for keys in keys.chunks(OVERLAPPED) {
-            for (hash, key) in hashes.iter_mut().zip(keys) {
-                *hash = key.hash();
-                self.slots.prefetch(self.home(*hash));
+            let mut probes = std::mem::take(&mut self.probes);
+            probes.clear();
+            for key in keys {
+                let probe = self.probe::<K>(key.hash());
+                self.slots.prefetch(probe.index as usize);
+                probes.push(probe);
             }
-            for &hash in &hashes[..keys.len()] {
-                let distance = self.slots[self.home(hash)] ^ self.tag::<K>(hash);
-                self.prefetch(self.at::<K>(if distance <= self.distance_mask { distance } else { 0 }));
+            for probe in &mut probes {
+                let distance = self.seek(probe);
+                self.prefetch(self.at::<K>(distance));
             }
-            ids.extend(keys.iter().zip(&hashes).map(|(&key, &hash)| self.find_or_add(key, hash)));
+            for (&key, &probe) in keys.iter().zip(&probes) {
+                ids.push(self.find_or_add(key, probe));
+            }
+            self.probes = probes;
         }
     }
 
     #[inline(always)]
-    fn find_or_add<K: Key>(&mut self, key: K, hash: u64) -> Id {
+    fn probe<K: Key>(&self, hash: u64) -> Probe {
+        Probe { index: self.home(hash) as u32, tag: self.tag::<K>(hash) }
+    }
+
+    /// Moves a probe on to a slot that has its tag, and returns that distance, or to a free one.
+    #[inline(always)]
+    fn seek(&self, probe: &mut Probe) -> u32 {
+        loop {
+            let slot = self.slots[probe.index as usize];
+            if (slot == 0) | (slot ^ probe.tag <= self.distance_mask) {
+                return slot & self.distance_mask;
+            }
+            probe.index = self.after(probe.index as usize) as u32;
+        }
+    }
+
+    #[inline(always)]
+    fn find_or_add<K: Key>(&mut self, key: K, Probe { index, tag }: Probe) -> Id {
         if key == K::EMPTY {
             return EMPTY;
         }
-        let (mut index, tag) = (self.home(hash), self.tag::<K>(hash));
+        let mut index = index as usize;
         while self.slots[index] != 0 {
             let distance = self.slots[index] ^ tag;
             if distance <= self.distance_mask && K::of(self.node(self.at::<K>(distance))) == key {

@@ -244,7 +244,8 @@ impl Stepper {
         let frame = &mut self.frames[self.depth - 1];
         self.quads.clear();
         for &id in &frame.batch {
-            let [nw, ne, sw, se] = forest.children(id).map(|child| forest.children(child));
+            let [nw, ne, sw, se] = forest.children(id);
+            let (nw, ne, sw, se) = (forest.children(nw), forest.children(ne), forest.children(sw), forest.children(se));
             self.quads.extend([
                 [nw[1], ne[0], nw[3], ne[2]],
                 [nw[2], nw[3], sw[0], sw[1]],
@@ -267,7 +268,7 @@ impl Stepper {
         let Frame { level, pace, parts_pace, ref parts, .. } = self.frames[self.depth - 1];
         self.quads.clear();
         for nine in parts.as_chunks::<9>().0 {
-            let [a, b, c, d, e, f, g, h, i] = nine.map(|id| forest.node(id).futures[parts_pace as usize]);
+            let [a, b, c, d, e, f, g, h, i] = futures(forest, nine, parts_pace);
             self.quads.extend([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
         }
         let second = self.paces(level, pace).1;
@@ -295,8 +296,7 @@ impl Stepper {
     fn assemble(&mut self, forest: &mut Forest) {
         let frame = &self.frames[self.depth - 1];
         self.quads.clear();
-        let futures = |four: &[Id; 4]| four.map(|id| forest.node(id).futures[frame.parts_pace as usize]);
-        self.quads.extend(frame.parts.as_chunks().0.iter().map(futures));
+        self.quads.extend(frame.parts.as_chunks().0.iter().map(|four| futures(forest, four, frame.parts_pace)));
         self.ids.clear();
         forest.intern_all(&self.quads, &mut self.ids);
         self.finish(forest);
@@ -343,6 +343,16 @@ impl Roots for Stepper {
             [batch, parts, unknown].into_iter().flatten().for_each(&mut *visit);
         }
     }
+}
+
+/// A loop, because `array::map` is not inlined here and took a fifteenth of the time.
+#[inline(always)]
+fn futures<const N: usize>(forest: &Forest, nodes: &[Id; N], pace: Pace) -> [Id; N] {
+    let mut futures = *nodes;
+    for id in &mut futures {
+        *id = forest.node(*id).futures[pace as usize];
+    }
+    futures
 }
 
 /// The children of the square in the middle of four nodes.

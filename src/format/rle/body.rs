@@ -2,10 +2,15 @@
 
 use std::io::BufRead;
 
+use super::preamble::Preamble;
 use crate::{
     format::{Fault, ReadError, header::States},
+    memory,
     model::{Pattern, PatternBuilder, Torus, Universe, low_bits},
 };
+
+/// How many live cells a file may have in runs longer than a word. A few bytes can ask for any number.
+const LONG_RUN_CELLS: u64 = 1 << 31;
 
 pub(super) struct Body {
     /// With its first row and column at the origin.
@@ -14,8 +19,13 @@ pub(super) struct Body {
     pub punctuated: bool,
 }
 
-pub(super) fn read(mut input: impl BufRead, states: States, line: u64) -> Result<Body, ReadError> {
-    let mut decoder = Decoder { history: states == States::History, line, ..Decoder::default() };
+pub(super) fn read(mut input: impl BufRead, preamble: &Preamble, line: u64) -> Result<Body, ReadError> {
+    // A torus that the machine could hold may be all alive.
+    let torus =
+        preamble.header.torus.map(Torus::area).filter(|&area| area > LONG_RUN_CELLS && area / 4 <= memory::total());
+    let long_run_cells_left = torus.unwrap_or(LONG_RUN_CELLS);
+    let mut decoder =
+        Decoder { long_run_cells_left, history: preamble.states == States::History, line, ..Decoder::default() };
     while !decoder.ended {
         let bytes = input.fill_buf()?;
         let length = bytes.len();
@@ -46,6 +56,7 @@ struct Decoder {
     filled: u64,
     /// The digits read since the last cell.
     count: u64,
+    long_run_cells_left: u64,
     history: bool,
     alphabet: Option<Alphabet>,
     line: u64,
@@ -163,8 +174,8 @@ impl Decoder {
     fn run(&mut self, alive: bool) -> Result<(), Fault> {
         let length = self.take_count();
         let end = within_reach(64 * self.column as u64 + self.filled + length)?;
-        if alive && length > Torus::MAX_SIDE.into() {
-            return Err(Fault::RunTooLong);
+        if alive && length > 64 {
+            self.long_run_cells_left = self.long_run_cells_left.checked_sub(length).ok_or(Fault::RunsTooLong)?;
         }
         loop {
             if alive {
@@ -190,7 +201,7 @@ impl Decoder {
 
     fn end(&mut self) -> Result<(), Fault> {
         self.ended = true;
-        if self.count > 0 { Err(Fault::DanglingCount) } else { self.flush() }
+        if self.count > 0 { Err(Fault::CutShort) } else { self.flush() }
     }
 }
 

@@ -6,7 +6,7 @@ mod write;
 
 use std::io::BufRead;
 
-pub use write::Writer;
+pub(super) use write::Writer;
 
 use super::{Document, Fault, ReadError, lines::Lines};
 use crate::model::{Cells, Rect, Universe};
@@ -16,10 +16,10 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     let preamble = preamble::read(&mut lines)?;
     let first_line = lines.number;
     // Without a header, only RLE's own punctuation tells cells from words or from another format.
-    let pattern = match body::read(lines.into_rest(), preamble.states, first_line) {
+    let pattern = match body::read(lines.into_rest(), &preamble, first_line) {
         Ok(body) if preamble.size.is_some() || body.punctuated && body.pattern.measure().population > 0 => body.pattern,
         Ok(_) => return Err(ReadError::NoPattern),
-        Err(ReadError::Line { fault: Fault::Character(..) | Fault::DanglingCount, .. }) if preamble.size.is_none() => {
+        Err(ReadError::Line { fault: Fault::Character(..) | Fault::CutShort, .. }) if preamble.size.is_none() => {
             return Err(ReadError::NoPattern);
         }
         Err(error) => return Err(error),
@@ -33,5 +33,5 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     if corner.x.saturating_add(extent.right).max(corner.y.saturating_add(extent.bottom)) > Universe::REACH {
         return Err(Fault::TooFar.at(first_line));
     }
-    Ok(Document { header: preamble.header, cells: Cells::Tiles(pattern.moved(corner.x, corner.y)) })
+    Ok(Document::as_golly_means_it(preamble.header, preamble.about, Cells::Tiles(pattern.moved(corner.x, corner.y))))
 }

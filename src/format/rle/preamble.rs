@@ -3,13 +3,19 @@
 use std::io::BufRead;
 
 use crate::{
-    format::{Fault, Header, ReadError, header::States, lines::Lines},
+    format::{
+        About, Fault, Header, ReadError,
+        about::HASH_TAGS,
+        header::{States, point},
+        lines::Lines,
+    },
     model::{Point, Rect, Universe},
 };
 
 #[derive(Default)]
 pub(super) struct Preamble {
     pub header: Header,
+    pub about: About,
     /// From the `x = …, y = …` line, with its corner at the origin.
     pub size: Option<Rect>,
     pub corner: Option<Point>,
@@ -21,8 +27,8 @@ pub(super) fn read(lines: &mut Lines<impl BufRead>) -> Result<Preamble, ReadErro
     let mut preamble = Preamble::default();
     loop {
         let line = lines.text();
-        let outcome = if let Some(comment) = line.strip_prefix('#') {
-            preamble.read_comment(comment)
+        let outcome = if line.starts_with('#') {
+            preamble.read_comment(&line)
         } else if line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("x")) {
             preamble.read_header(&line)
         } else if line.is_empty() {
@@ -38,7 +44,8 @@ pub(super) fn read(lines: &mut Lines<impl BufRead>) -> Result<Preamble, ReadErro
 }
 
 impl Preamble {
-    fn read_comment(&mut self, comment: &str) -> Result<(), Fault> {
+    fn read_comment(&mut self, line: &str) -> Result<(), Fault> {
+        let comment = &line[1..];
         let (tag, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
         match tag {
             _ if tag.eq_ignore_ascii_case("CXRLE") => {
@@ -56,7 +63,7 @@ impl Preamble {
                 None if tag.eq_ignore_ascii_case("r") => self.states = self.header.read_rule(rest)?,
                 None => {}
             },
-            _ => {}
+            _ => _ = self.about.read_line(line, &HASH_TAGS),
         }
         Ok(())
     }
@@ -94,14 +101,4 @@ fn fields(text: &str) -> Vec<(String, String)> {
         key = next_key;
     }
     fields
-}
-
-/// Reads `x y` or `x,y`, if that is what the text holds.
-fn point(text: &str) -> Option<Result<Point, Fault>> {
-    let (x, y) = text.trim().split_once([' ', '\t', ','])?;
-    let near = |text: &str| {
-        let value: i128 = text.trim().parse().ok()?;
-        Some((value.unsigned_abs() <= Universe::REACH as u128).then_some(value as i64))
-    };
-    Some(near(x)?.zip(near(y)?).map(|(x, y)| Point { x, y }).ok_or(Fault::TooFar))
 }

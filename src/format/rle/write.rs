@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::{
-    format::Header,
+    format::{About, BandWriter, Header, about::HASH_TAGS},
     model::{Rect, Tile},
 };
 
@@ -11,7 +11,7 @@ use crate::{
 const LINE_LENGTH: usize = 70;
 
 /// Writes one RLE file, from bands of whole rows that arrive top to bottom.
-pub struct Writer<W> {
+pub(crate) struct Writer<W> {
     out: W,
     /// Encoded runs that have not been broken into lines yet.
     text: Vec<u8>,
@@ -22,36 +22,11 @@ pub struct Writer<W> {
 
 impl<W: Write> Writer<W> {
     /// Starts a file that holds the cells of `rect`.
-    pub fn new(mut out: W, header: &Header, rect: Rect) -> io::Result<Self> {
+    pub fn new(mut out: W, header: &Header, about: &About, rect: Rect) -> io::Result<Self> {
         writeln!(out, "#CXRLE Pos={},{} Gen={}", rect.left, rect.top, header.generation)?;
+        about.write(&mut out, &HASH_TAGS)?;
         writeln!(out, "x = {}, y = {}, rule = {}", rect.width(), rect.height(), header.rule_text())?;
         Ok(Self { out, text: Vec::new(), left: rect.left, y: rect.top })
-    }
-
-    /// Adds the next rows, from tiles that all span them and that come from left to right.
-    pub fn write(&mut self, band: &[Tile]) -> io::Result<()> {
-        for y in band.first().map_or(0..0, |tile| tile.rect().top..tile.rect().bottom) {
-            let mut x = self.left;
-            for tile in band {
-                let row = tile.row(y);
-                let Some(last) = row.iter().rposition(|&word| word != 0) else { continue };
-                if y > self.y {
-                    push_run(&mut self.text, y.abs_diff(self.y), b'$');
-                    self.y = y;
-                }
-                x = encode_row(&row[..=last], tile.rect().left, x, &mut self.text);
-            }
-        }
-        self.write_full_lines()
-    }
-
-    /// Ends the file.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.text.push(b'!');
-        self.write_full_lines()?;
-        self.text.push(b'\n');
-        self.out.write_all(&self.text)?;
-        self.out.flush()
     }
 
     fn write_full_lines(&mut self) -> io::Result<()> {
@@ -67,6 +42,32 @@ impl<W: Write> Writer<W> {
         }
         self.text.drain(..self.text.len() - rest.len());
         self.out.write_all(&lines)
+    }
+}
+
+impl<W: Write> BandWriter for Writer<W> {
+    fn write(&mut self, band: &[Tile]) -> io::Result<()> {
+        for y in band.first().map_or(0..0, |tile| tile.rect().top..tile.rect().bottom) {
+            let mut x = self.left;
+            for tile in band {
+                let row = tile.row(y);
+                let Some(last) = row.iter().rposition(|&word| word != 0) else { continue };
+                if y > self.y {
+                    push_run(&mut self.text, y.abs_diff(self.y), b'$');
+                    self.y = y;
+                }
+                x = encode_row(&row[..=last], tile.rect().left, x, &mut self.text);
+            }
+        }
+        self.write_full_lines()
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        self.text.push(b'!');
+        self.write_full_lines()?;
+        self.text.push(b'\n');
+        self.out.write_all(&self.text)?;
+        self.out.flush()
     }
 }
 

@@ -1,14 +1,13 @@
 //! An engine with its generation and the start that it can return to.
 
-use std::{
-    io::{self, Write},
-    time::Duration,
-};
+mod save;
+
+use std::{io, time::Duration};
 
 use crate::{
     engine::{self, Engine, EngineError, Until},
-    format::{Document, Format, Header, macrocell, rle},
-    model::{Cells, Density, Measurement, Pattern, Rect, Rule, Soup, Tile, Torus, Universe},
+    format::{Document, Unsuitable},
+    model::{Density, Measurement, Rect, Rule, Soup, Torus, Universe},
 };
 
 /// The recipe for a simulation's first cells. It is far smaller than a copy of a large grid.
@@ -43,7 +42,7 @@ impl Start {
             (Universe::Torus(torus), Some(extent), _) if !torus.holds(extent) => {
                 Err(SimulationError::DoesNotFit { extent, torus })
             }
-            (Universe::Plane, _, Self::Document(Document { header, .. })) if header.lists_dead_cells() => {
+            (Universe::Plane, _, Self::Document(Document { header, lists_dead_cells: true, .. })) => {
                 Err(EngineError::FillsThePlane(header.rule).into())
             }
             _ => Ok(()),
@@ -61,21 +60,16 @@ pub enum SimulationError {
     #[error("writing failed")]
     Io(#[from] io::Error),
     /// The start is larger than the torus.
-    #[error("the pattern is {}x{} cells and does not fit on a {torus}  torus", .extent.width(), .extent.height())]
+    #[error("the pattern is {}x{} cells and does not fit on a {torus} torus", .extent.width(), .extent.height())]
     DoesNotFit {
         /// The start's cells.
         extent: Rect,
         /// The engine's size.
         torus: Torus,
     },
-    /// The pattern would take too much room in the format that was asked for.
-    #[error("a pattern of {} cells in {}x{} is too large for RLE; save it as macrocell (.mc)", .population, .extent.width(), .extent.height())]
-    TooLargeForRle {
-        /// Its live cells.
-        population: u128,
-        /// Its bounding box.
-        extent: Rect,
-    },
+    /// The format that was asked for will not do.
+    #[error(transparent)]
+    Unsuitable(#[from] Unsuitable),
     /// The generation cannot be counted.
     #[error("the generation would pass 2^128 - 1, the last that can be counted")]
     EndOfTime,
@@ -91,11 +85,6 @@ pub struct Simulation {
 
 /// How long a step may keep its caller waiting, when the caller has nothing else to do.
 const PATIENCE: Duration = Duration::from_millis(50);
-/// About how many cells are in memory at a time while saving.
-const BAND_CELLS: u64 = 1 << 23;
-
-/// A tree with more live cells than this would explode into gigabytes of text.
-const MOST_SPELLED_OUT: u128 = 1_000_000_000;
 
 impl Simulation {
     /// Puts a start on an empty engine.
@@ -124,7 +113,7 @@ impl Simulation {
     fn place_start(&mut self) -> Result<(), EngineError> {
         match &self.start {
             Start::Soup(soup) => self.engine.sow(soup),
-            Start::Document(Document { header, cells }) if header.lists_dead_cells() => {
+            Start::Document(Document { cells, lists_dead_cells: true, .. }) => {
                 self.engine.sow(&Soup { density: Density::FULL, seed: 0, rect: self.universe().rect() })?;
                 engine::place_tiles(&mut *self.engine, cells, |tile| tile.inverted())
             }
@@ -198,55 +187,5 @@ impl Simulation {
     /// Counts and bounds the live cells, and waits for the answer.
     pub fn measure(&mut self) -> Result<Measurement, SimulationError> {
         Ok(self.engine.measure()?.wait()?)
-    }
-
-    fn header(&self) -> Header {
-        Header { rule: self.rule, torus: self.universe().torus(), generation: self.generation }
-    }
-
-    /// The present state, as a file would hold it.
-    pub fn snapshot(&mut self) -> Result<Document, SimulationError> {
-        let header = self.header();
-        let cells = if header.lists_dead_cells() {
-            let dead_cells = self.universe().rect().bands(BAND_CELLS).map(|band| self.listed(band));
-            Cells::Tiles(Pattern::from_tiles(dead_cells.collect::<Result<_, _>>()?))
-        } else {
-            self.engine.snapshot()?
-        };
-        Ok(Document { header, cells })
-    }
-
-    /// The cells of a rectangle, as a file lists them.
-    fn listed(&mut self, rect: Rect) -> Result<Tile, EngineError> {
-        let cells = self.engine.read(rect)?;
-        Ok(if self.header().lists_dead_cells() { cells.inverted() } else { cells })
-    }
-
-    /// Writes a file that resumes this run when it is loaded.
-    pub fn save(&mut self, out: impl Write, format: Format) -> Result<(), SimulationError> {
-        match format {
-            Format::Rle => self.save_rle(out),
-            Format::Macrocell => Ok(macrocell::write(out, &self.header(), &self.snapshot()?.cells.to_tree())?),
-        }
-    }
-
-    fn save_rle(&mut self, out: impl Write) -> Result<(), SimulationError> {
-        let (header, Measurement { population, bounds }) = (self.header(), self.measure()?);
-        let extent =
-            if header.lists_dead_cells() { self.universe().rect() } else { bounds.unwrap_or(Rect::new(0, 0, 0, 0)) };
-        let too_wide = extent.width().max(extent.height()) > Universe::REACH as u64;
-        if header.torus.is_none() && (population > MOST_SPELLED_OUT || too_wide) {
-            return Err(SimulationError::TooLargeForRle { population, extent });
-        }
-        let mut writer = rle::Writer::new(out, &header, extent)?;
-        if header.torus.is_some() {
-            for band in extent.bands(BAND_CELLS) {
-                writer.write(&[self.listed(band)?])?;
-            }
-        } else {
-            // On the plane, the box may be far too large to read row by row.
-            self.engine.snapshot()?.to_tree().for_each_band(|band| writer.write(band))?;
-        }
-        Ok(writer.finish()?)
     }
 }

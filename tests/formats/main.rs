@@ -1,0 +1,8 @@
+//! Reading and writing pattern files.
+
+mod damage;
+mod macrocell;
+mod others;
+mod rle;
+mod round_trips;
+mod support;

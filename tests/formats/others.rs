@@ -1,0 +1,113 @@
+//! Plaintext, Life 1.05 and 1.06, PBM, apgcodes and gzip.
+
+use std::io::Write;
+
+use toruslife::{
+    format::{Format, apgcode},
+    model::{Rect, Rule},
+};
+
+use crate::support::{GLIDER, assert_refused, cells, on_the_plane, read, saved_as};
+
+const TEXT_GLIDERS: [&str; 6] = [
+    "!Name: Glider\n!\n.O\n..O\nOOO\n",
+    ".*.\n..*\n***",
+    "#Life 1.05\n#D Name: Glider\n#N\n#P -1 1\n***\n#P 0 -1\n*\n\n.*\n",
+    "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n0 1\n",
+    "[M2]\n#R B3/S23\n$$$$$$$\n$$$$$$*$.*$\n$$$$$$$\n.......*$\n**$\n4 1 2 4 5\n",
+    GLIDER,
+];
+
+#[test]
+fn every_text_format_reads_alike_however_it_was_saved() {
+    let shape = |text: &[u8]| {
+        let tile = cells(text);
+        let corner = tile.rect().corner();
+        tile.moved(-corner.x, -corner.y)
+    };
+    for clean in TEXT_GLIDERS {
+        assert_eq!(shape(clean.as_bytes()), shape(GLIDER.as_bytes()), "{clean}");
+        let variants = [
+            clean.replace('\n', "\r\n"),
+            clean.replace('\n', "\r"),
+            clean.replace('\n', " \n\t "),
+            clean.to_lowercase(),
+            clean.to_uppercase(),
+            format!("\u{feff}{clean}"),
+            format!("\n \n{clean}\n\n\n"),
+        ];
+        for text in variants {
+            assert_eq!(cells(&text), cells(clean), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn gzip_is_found_by_content_and_checked() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    encoder.write_all(GLIDER.as_bytes()).unwrap();
+    let mut zipped = encoder.finish().unwrap();
+    assert_eq!(cells(&zipped), cells(GLIDER));
+    let checksum = zipped.len() - 5;
+    zipped[checksum] ^= 1;
+    assert!(read(&zipped).is_err());
+}
+
+#[test]
+fn a_blank_line_is_a_row_in_plaintext_only() {
+    assert_eq!(cells("!\nO\n\n\nO\n").rect().height(), 4);
+    assert_eq!(cells("#Life 1.05\n#P 0 0\n*\n\n\n*\n").rect(), Rect::new(0, 0, 1, 2));
+    assert_eq!(read("#Life 1.05\n#R 23/36\n*\n").unwrap().header.rule, "HighLife".parse::<Rule>().unwrap());
+    assert_eq!(cells(format!("O{}O\n", ".".repeat(100_000))).rect().width(), 100_002);
+}
+
+#[test]
+fn bitmaps_have_black_for_alive_and_the_leftmost_cell_in_the_highest_bit() {
+    assert_eq!(cells(b"P4\n# made elsewhere\n3 3\n\x5f\x20\xe0"), cells(GLIDER));
+    assert_eq!(cells("P1 3 3\n0 1 0\n001\n1 1 1"), cells(GLIDER));
+    let expected = b"P4\n# rule: B3/S23\n# generation: 0\n# position: -1 -1\n# name: Glider\n3 3\n\x40\x20\xe0";
+    assert_eq!(saved_as(&mut on_the_plane(GLIDER), Format::Pbm).unwrap(), expected);
+}
+
+#[test]
+fn apgcodes_are_decoded() {
+    let decoded = |code| {
+        apgcode::decode(code).unwrap().map(|document| document.cells.to_tile(document.cells.measure().bounds.unwrap()))
+    };
+    assert_eq!(decoded("xq4_153").unwrap(), cells("3o$2bo$bo!"));
+    assert_eq!(decoded("xs4_1w1x1y1zg").unwrap(), cells("o2bo3bo9$o!"));
+    for code in ["xs5_33", "xp2_7y", "xp2_7-"] {
+        assert!(decoded(code).is_err(), "{code}");
+    }
+    assert!(apgcode::decode("xylophone_1").is_none());
+}
+
+#[test]
+fn what_is_ambiguous_or_malformed_is_refused() {
+    assert_refused(&[
+        ("!only a comment\n", "no pattern"),
+        ("!\n O\n  O\nOOO\n", "line 3: spaces may be"),
+        ("!\n.O\nO O\n", "line 3: unexpected ' '"),
+        ("#Life 1.06\n1 2 3\n", "line 2: cannot make sense"),
+        ("#Life 1.06\n99999999999999999999 0\n", "2^61"),
+        ("#Life 1.05\n#P left top\n*\n", "line 2: cannot make sense"),
+        ("#Life 1.05\n#R B2/S34H\n*\n", "hexagonal"),
+        ("P4\n8 2\nx", "cut short"),
+        ("P4\n0 2\n", "sides"),
+        ("P4\n1000000000 1000000000\n", "of memory"),
+        ("P1\n2 1\n0 2", "unexpected '2'"),
+    ]);
+}
+
+#[test]
+fn a_save_that_would_mislead_or_explode_is_refused() {
+    let mut highlife = on_the_plane(GLIDER.replace("B3", "B36"));
+    for format in [Format::Plaintext, Format::Life106] {
+        assert!(saved_as(&mut highlife, format).unwrap_err().contains("would load as Life"));
+    }
+    let mut far_apart = on_the_plane("o17000000$19000000bo!");
+    for format in [Format::Plaintext, Format::Pbm] {
+        assert!(saved_as(&mut far_apart, format).unwrap_err().ends_with("save as .rle"));
+    }
+    assert!(saved_as(&mut far_apart, Format::Rle).unwrap().ends_with(b"\no17000000$19000000bo!\n"));
+}
