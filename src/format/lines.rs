@@ -63,6 +63,11 @@ impl<R: BufRead> Lines<R> {
         Ok(self.text())
     }
 
+    /// Whether the whole line is known to be white space.
+    pub fn is_blank(&self) -> bool {
+        self.bytes.len() < FIRST_PART && self.text().is_empty()
+    }
+
     pub fn indent(&self) -> usize {
         self.bytes.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
     }
@@ -77,7 +82,11 @@ impl<R: BufRead> Lines<R> {
 
     /// Skips past the next LF, CRLF or lone CR.
     fn skip_past_end(&mut self) -> io::Result<()> {
-        let end = self.input.by_ref().bytes().find(|byte| byte.as_ref().map_or(true, is_line_end)).transpose()?;
+        while self.input.fill_buf()?.first().is_some_and(|byte| !is_line_end(byte)) {
+            self.bytes.clear();
+            self.read_up_to(FIRST_PART)?;
+        }
+        let end = self.input.by_ref().bytes().next().transpose()?;
         if end == Some(b'\r') && self.input.fill_buf()?.starts_with(b"\n") {
             self.input.consume(1);
         }

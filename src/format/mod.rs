@@ -73,7 +73,7 @@ fn read_plain(input: &mut dyn BufRead) -> Result<Document, ReadError> {
     let mut lines = Lines::new(magic.as_slice().chain(input));
     while lines.advance()? {
         let line = lines.text();
-        if line.is_empty() {
+        if lines.is_blank() {
             continue;
         }
         return match lif::recognises(&line) {

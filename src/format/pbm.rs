@@ -10,7 +10,7 @@ use crate::{
 
 const TAGS: Tags = Tags { name: "# name: ", author: "# author: ", comment: "# comment: " };
 const BAND_CELLS: u64 = 1 << 23;
-const LONGEST_COMMENT: u64 = 1 << 17;
+const LONGEST_COMMENT: usize = 1 << 17;
 
 struct Reader<R> {
     input: R,
@@ -62,7 +62,10 @@ impl<R: BufRead> Reader<R> {
         let mut byte = self.input.by_ref().bytes().next().ok_or(self.fault(Fault::CutShort))??;
         if byte == b'#' {
             let mut line = vec![byte];
-            self.input.by_ref().take(LONGEST_COMMENT).read_until(b'\n', &mut line)?;
+            let rest = self.input.by_ref().bytes().take_while(|byte| !matches!(byte, Ok(b'\r' | b'\n')));
+            for byte in rest {
+                line.extend(Some(byte?).filter(|_| line.len() < LONGEST_COMMENT));
+            }
             self.read_comment(String::from_utf8_lossy(&line).trim()).map_err(|fault| self.fault(fault))?;
             byte = b'\n';
         }

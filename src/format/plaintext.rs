@@ -9,7 +9,7 @@ const TAGS: Tags = Tags { name: "!Name: ", author: "!Author: ", comment: "!" };
 
 /// Whether a file that starts with this line is plaintext.
 pub(super) fn recognises(line: &str) -> bool {
-    line.starts_with('!') || line.bytes().all(|byte| cell(byte).is_ok())
+    line.starts_with('!') || !line.is_empty() && line.bytes().all(|byte| cell(byte).is_ok())
 }
 
 fn cell(byte: u8) -> Result<bool, Fault> {

@@ -6,7 +6,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Point, Rect, Tile, Torus};
+use super::{Point, Rect, Tile};
 
 /// The chance that a cell of a soup is alive.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,10 +66,6 @@ impl Soup {
     /// A random seed that is short enough to copy by hand.
     pub fn fresh_seed() -> u64 {
         fastrand::u32(..).into()
-    }
-
-    pub(crate) fn covers_most_of(&self, torus: Torus) -> bool {
-        self.rect.width().saturating_mul(self.rect.height()) > torus.area() / 2
     }
 
     /// The soup's cells in `rect`, which must lie inside it.

@@ -107,7 +107,9 @@ impl Tile {
     /// The cells of another rectangle.
     #[must_use]
     pub fn cropped(&self, rect: Rect) -> Self {
-        Self::from_words(rect, |point| self.word(point))
+        let mut part = Self::empty(rect);
+        part.overlay(self);
+        part
     }
 
     /// The same cells, moved right by `dx` and down by `dy`.
@@ -139,14 +141,15 @@ impl Tile {
     /// Adds those live cells of `other` that lie in this tile.
     pub fn overlay(&mut self, other: &Self) {
         let Some(shared) = self.rect.intersection(other.rect) else { return };
-        let Rect { left, right, .. } = self.rect;
-        let words = (shared.left - left) as usize / 64..((shared.right - left) as usize).div_ceil(64);
+        let offset = self.rect.left - other.rect.left;
+        let (first, shift) = (offset >> 6, offset as u32 & 63);
+        let last_cells = low_bits((self.rect.width() as i64 - 1) % 64 + 1);
         for y in shared.top..shared.bottom {
-            let row = self.row_mut(y);
-            for index in words.clone() {
-                let x = left + 64 * index as i64;
-                row[index] |= other.word(Point { x, y }) & low_bits(right - x);
-            }
+            let (row, source) = (self.row_mut(y), other.row(y));
+            // Each word takes its low cells from one of the other's, and the rest from the next.
+            paired(row, source, first).for_each(|(word, cells)| *word |= cells >> shift);
+            paired(row, source, first + 1).for_each(|(word, cells)| *word |= cells << 1 << (63 - shift));
+            row[row.len() - 1] &= last_cells;
         }
     }
 
@@ -178,6 +181,13 @@ impl Tile {
         };
         (self.rect.top..self.rect.bottom).filter_map(measure_row).sum()
     }
+}
+
+/// Each word of a row with the word of `source` that is `first` places further on, where there is one.
+#[inline]
+fn paired<'a>(row: &'a mut [u64], source: &'a [u64], first: i64) -> impl Iterator<Item = (&'a mut u64, &'a u64)> {
+    let row = row.get_mut((-first).max(0) as usize..).unwrap_or_default();
+    row.iter_mut().zip(source.get(first.max(0) as usize..).unwrap_or_default())
 }
 
 /// A word with its lowest `count` bits set, for any count.

@@ -64,7 +64,7 @@ fn a_blank_line_is_a_row_in_plaintext_only() {
 #[test]
 fn bitmaps_have_black_for_alive_and_the_leftmost_cell_in_the_highest_bit() {
     assert_eq!(cells(b"P4\n# made elsewhere\n3 3\n\x5f\x20\xe0"), cells(GLIDER));
-    assert_eq!(cells("P1 3 3\n0 1 0\n001\n1 1 1"), cells(GLIDER));
+    assert_eq!(cells("P1\r# old Mac\r3 3\r0 1 0\n001\n1 1 1"), cells(GLIDER));
     let expected = b"P4\n# rule: B3/S23\n# generation: 0\n# position: -1 -1\n# name: Glider\n3 3\n\x40\x20\xe0";
     assert_eq!(saved_as(&mut on_the_plane(GLIDER), Format::Pbm).unwrap(), expected);
 }

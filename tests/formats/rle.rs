@@ -24,6 +24,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
         GLIDER.replace('!', "").into(),
         format!("\u{feff}{GLIDER}").into(),
         format!("#C {}\n{GLIDER}", "long ".repeat(50000)).into(),
+        GLIDER.replace("\nbo", &format!("\n{}bo", " ".repeat(70_000))).into(),
         format!("{GLIDER}[[ ZOOM 4 ]] 3o!").into(),
         [b"#O Andr\xe9\n", GLIDER.as_bytes()].concat(),
         "x=3,y=3\nb\no$2\nbo$\n# aside\n3o!".into(),

@@ -128,6 +128,14 @@ impl CpuEngine {
         }
     }
 
+    /// Takes a large edit right across the torus as a sign that all of its memory will be used.
+    fn expect_filling(&self, rect: Rect) {
+        if rect.width() > u64::from(self.torus.width() / 2) && rect.width().saturating_mul(rect.height()) >= 1 << 20 {
+            self.current.expect_dense_use();
+            self.other.expect_dense_use();
+        }
+    }
+
     /// Replaces the cells of `rect` tile by tile, with what `import` makes of each tile's part.
     fn edit(&mut self, rect: Rect, import: impl Fn(&mut [u16], Rect, Rect) -> Outcome + Sync) -> Result<()> {
         let (layout, corner) = (self.layout, self.torus.rect().corner());
@@ -210,10 +218,7 @@ impl Engine for CpuEngine {
     }
 
     fn sow(&mut self, soup: &Soup) -> Result<()> {
-        if soup.covers_most_of(self.torus) {
-            self.current.expect_soup();
-            self.other.expect_soup();
-        }
+        self.expect_filling(soup.rect);
         let level = self.level;
         self.edit(
             soup.rect,
@@ -222,6 +227,7 @@ impl Engine for CpuEngine {
     }
 
     fn write(&mut self, tile: &Tile) -> Result<()> {
+        self.expect_filling(tile.rect());
         let level = self.level;
         self.edit(tile.rect(), |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, tile)))
     }

@@ -7,7 +7,7 @@ use super::{
     activity::{Change, Outcome},
     layout::{BLOCK_COLUMNS, HALO, PLANES, TILE_ROWS, WIDEST, columns},
 };
-use crate::model::{Measurement, Point, Rect, Tile};
+use crate::model::{Measurement, Rect, Tile};
 
 /// A few rows of a block, either as planes or as 16 consecutive cells a word.
 type Rows = [[u16; WIDEST]; PLANES];
@@ -70,19 +70,18 @@ pub(super) fn import(planes: &mut [u16], rect: Rect, part: Rect, source: &Tile) 
     let block = block_rect(rect, part);
     let replaced = columns((part.left - block.left) as usize..(part.right - block.left) as usize);
     let mut changes = 0;
-    for band in block.pieces(block.width(), WIDEST as u64) {
+    let cells = source.cropped(block);
+    let bands = bytemuck::cast_slice::<_, [u16; PLANES]>(cells.words()).chunks(WIDEST);
+    for (band, top) in bands.zip(((part.top - rect.top) as usize..).step_by(WIDEST)) {
         let mut rows: Rows = [[0; WIDEST]; PLANES];
-        for (row, y) in (band.top..band.bottom).enumerate() {
-            for (quarter, x) in rows.chunks_exact_mut(4).zip((block.left..).step_by(64)) {
-                let word = source.word(Point { x, y });
-                for (index, column) in quarter.iter_mut().enumerate() {
-                    column[row] = (word >> (16 * index)) as u16;
-                }
+        for (row, words) in band.iter().enumerate() {
+            for (column, &word) in rows.iter_mut().zip(words) {
+                column[row] = word;
             }
         }
         transpose(&mut rows);
         for ((plane, new), replaced) in planes.chunks_exact_mut(stride).zip(&rows).zip(replaced) {
-            for (word, new) in plane[(band.top - rect.top) as usize..][..band.height() as usize].iter_mut().zip(new) {
+            for (word, new) in plane[top..][..band.len()].iter_mut().zip(new) {
                 let change = (*word ^ new) & replaced;
                 *word ^= change;
                 changes |= change;

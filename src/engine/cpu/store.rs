@@ -19,7 +19,7 @@ impl Store {
         Ok(Self { words, tile_words: layout.tile_words() })
     }
 
-    pub fn expect_soup(&self) {
+    pub fn expect_dense_use(&self) {
         self.words.expect_dense_use();
     }
 

@@ -160,7 +160,7 @@ impl Engine for GpuEngine {
     fn sow(&mut self, soup: &Soup) -> Result<()> {
         let rect = on_grid(self.layout.torus, soup.rect)?;
         self.disturb();
-        if soup.covers_most_of(self.layout.torus) {
+        if 2 * rect.width() * rect.height() > self.layout.torus.area() {
             self.schedule.expect_soup();
         }
         self.editor.sow(&self.layout, &self.slabs, soup, rect)

@@ -31,7 +31,7 @@ pub(super) fn read(lines: &mut Lines<impl BufRead>) -> Result<Preamble, ReadErro
             preamble.read_comment(&line)
         } else if line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("x")) {
             preamble.read_header(&line)
-        } else if line.is_empty() {
+        } else if lines.is_blank() {
             Ok(())
         } else {
             return Ok(preamble);
