@@ -1,4 +1,4 @@
-//! Conway's Game of Life, and every other B/S rule, on very large tori.
+//! Conway's Game of Life, and every other B/S rule, on very large tori and on the unbounded plane.
 //!
 //! ```
 //! use toruslife::{catalog, engine::CpuEngine, model::{Rule, Torus}, simulation::{Simulation, Start}};

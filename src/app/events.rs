@@ -71,7 +71,7 @@ impl OpenWindow {
             WindowEvent::CursorMoved { position, .. } => {
                 let now = Pixel { x: position.x, y: position.y };
                 if let Some(before) = self.pointer.replace(now).filter(|_| self.dragging) {
-                    self.session.steer().pan(Pixel { x: now.x - before.x, y: now.y - before.y });
+                    self.session.canvas.steer().pan(Pixel { x: now.x - before.x, y: now.y - before.y });
                 }
             }
             WindowEvent::MouseWheel { delta, .. } => self.zoom(match delta {
@@ -122,18 +122,17 @@ impl OpenWindow {
     }
 
     fn zoom(&mut self, factor: f64) {
-        let camera = self.session.steer();
-        camera.zoom_about(self.pointer.unwrap_or(camera.middle()), factor);
+        self.session.canvas.zoom(self.pointer, factor);
     }
 
     fn follow_display(&mut self) {
         self.picture = self.screen.picture();
         // Windows gives a minimised window no size, and the camera should come back as it was.
         if self.picture.width > 0 && self.picture.height > 0 {
-            self.session.resize(self.picture);
+            self.session.canvas.resize(self.picture);
         }
         if let Some(frame_time) = self.screen.frame_time() {
-            self.session.set_frame_time(frame_time);
+            self.session.canvas.frames.interval = frame_time;
         }
     }
 
@@ -148,7 +147,7 @@ impl OpenWindow {
         }
         let frame = if self.can_draw() { self.screen.next_frame(self.picture)? } else { None };
         let Some(frame) = frame else {
-            self.session.forget_picture();
+            self.session.canvas.frames.invalidate();
             self.retry_at = Instant::now() + RETRY;
             return Ok(());
         };

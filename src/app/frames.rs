@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::playback::Motion;
+
 /// At full speed, stepping gets this many times as long as drawing took, up to a limit.
 const STEPPING_SHARE: u32 = 9;
 const LONGEST_BETWEEN_FRAMES: Duration = Duration::from_millis(500);
@@ -17,14 +19,6 @@ pub struct Frames {
     /// The generation on screen and when it got there, unless it must be drawn again at once.
     shown: Option<(u128, Instant)>,
     cost: Duration,
-}
-
-/// How the universe is moving.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Motion {
-    Paused,
-    Paced,
-    FullSpeed,
 }
 
 impl Frames {

@@ -1,9 +1,11 @@
 //! The window.
 
+mod canvas;
 mod engines;
 mod events;
 mod frames;
 pub mod keys;
+mod playback;
 mod screen;
 mod session;
 mod speed;
@@ -49,7 +51,8 @@ pub fn run(opening: Opening, engines: Engines, simulation: impl FnOnce(&Gpu) -> 
         let mut session =
             Session::new(simulation(&screen.gpu)?, name, engines, &screen.gpu, screen.format(), screen.picture())?;
         if let Opening::Running = opening {
-            session.run_close_up()?;
+            session.canvas.close_up();
+            session.obey(Command::StartOrPause, None)?;
         }
         Ok(OpenWindow::show(screen, session))
     };

@@ -5,19 +5,20 @@ use std::time::Duration;
 use anyhow::Result;
 use toruslife::{
     catalog,
-    engine::{EngineError, EngineKind, Gpu},
-    model::{Density, Measurement, Rect, Soup, Universe},
-    render::{Camera, Picture, Pixel, Renderer},
+    engine::{EngineError, Gpu},
+    model::{Density, Rect, Soup, Universe},
+    render::{Picture, Pixel},
     simulation::{Simulation, SimulationError, Start},
 };
 use web_time::Instant;
 
 use super::{
-    DEVICE_POLL, Engines,
-    frames::{Frames, GENERATIONS_A_LOOK, Motion},
-    keys::{Command, Direction},
-    speed::{Clock, Speed},
-    status::{Reading, Status},
+    Engines,
+    canvas::{Canvas, Fitting},
+    frames::GENERATIONS_A_LOOK,
+    keys::Command,
+    playback::{Motion, Playback},
+    status::Status,
 };
 
 /// How often the title follows a running universe.
@@ -25,37 +26,19 @@ const TITLE_INTERVAL: Duration = Duration::from_millis(100);
 /// The longest side of a soup that the 0 key makes on the plane.
 const PLANE_SOUP_SIDE: u64 = 2048;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Fitting {
-    No,
-    /// As soon as the cells have been counted.
-    Once,
-    Always,
-}
-
 pub struct Session {
+    pub canvas: Canvas,
     simulation: Simulation,
+    playback: Playback,
+    status: Status,
     engines: Engines,
     gpu: Gpu,
     /// What the user calls the start, unless it is a soup.
     name: String,
     /// Of the soups that the 0 key makes.
     density: Density,
-    /// Why the last command did nothing.
+    /// Why the last command did nothing, or the run stopped.
     refusal: Option<String>,
-    status: Status,
-
-    speed: Speed,
-    /// Present while running.
-    clock: Option<Clock>,
-    /// Single steps that have been asked for and not yet taken.
-    steps: u128,
-    next_step: Instant,
-
-    camera: Camera,
-    renderer: Renderer,
-    fitting: Fitting,
-    frames: Frames,
 }
 
 impl Session {
@@ -68,136 +51,63 @@ impl Session {
         format: wgpu::TextureFormat,
         picture: Picture,
     ) -> Result<Self> {
-        let now = Instant::now();
         let mut session = Self {
+            canvas: Canvas::new(gpu, format, simulation.universe(), picture),
+            playback: Playback::paused(),
+            status: Status::new(&mut simulation)?,
             engines,
             gpu: gpu.clone(),
             name,
             density: if let Start::Soup(soup) = simulation.start() { soup.density } else { Density::DEFAULT },
             refusal: None,
-            status: Status::new(&mut simulation)?,
-            speed: Speed::DEFAULT,
-            clock: None,
-            steps: 0,
-            next_step: now,
-            camera: Camera::new(simulation.universe(), picture, 1.0),
-            renderer: Renderer::new(gpu, format),
-            fitting: Fitting::No,
-            frames: Frames::new(),
             simulation,
         };
         session.frame_start();
         Ok(session)
     }
 
-    /// Starts running, close enough to see single cells.
-    pub fn run_close_up(&mut self) -> Result<()> {
-        let close = Camera::new(self.simulation.universe(), self.camera.picture(), 4.0);
-        if close.pixels_per_cell() > self.camera.pixels_per_cell() {
-            self.camera = close;
-        }
-        self.obey(Command::StartOrPause, None)
-    }
-
-    pub fn set_frame_time(&mut self, frame_time: Duration) {
-        self.frames.interval = frame_time;
-    }
-
-    pub fn resize(&mut self, picture: Picture) {
-        self.camera.resize(picture);
-        self.frames.invalidate();
-    }
-
-    /// The picture must be drawn again, though nothing in it has changed.
-    pub fn forget_picture(&mut self) {
-        self.frames.invalidate();
-    }
-
-    /// The camera, for the user to move. That ends any fitting.
-    pub fn steer(&mut self) -> &mut Camera {
-        self.fitting = Fitting::No;
-        self.frames.invalidate();
-        &mut self.camera
-    }
-
-    pub fn simulation(&mut self) -> &mut Simulation {
-        &mut self.simulation
+    pub fn generation(&self) -> u128 {
+        self.simulation.generation()
     }
 
     /// Carries out a command, unless it is one for the window itself.
     pub fn obey(&mut self, command: Command, pointer: Option<Pixel>) -> Result<()> {
         log::debug!("{command:?}");
         self.refusal = None;
-        let middle = self.camera.middle();
+        let (universe, speed, fitting) = (self.simulation.universe(), self.playback.speed(), self.canvas.fitting);
         match command {
             Command::Load(name) => {
                 let entry = catalog::find(name).unwrap_or_else(|| catalog::nearest(name));
                 self.load(Start::Document(entry.document()), entry.name)?;
             }
             Command::NewSoup => {
-                let rect = match self.simulation.universe() {
+                let rect = match universe {
                     Universe::Torus(torus) => torus.rect(),
-                    Universe::Plane => middle_of(self.camera.visible()),
+                    Universe::Plane => middle_of(self.canvas.camera().visible()),
                 };
-                self.load(Start::Soup(Soup { density: self.density, seed: Soup::fresh_seed(), rect }), "the soup")?;
+                self.load(Start::Soup(Soup { density: self.density, seed: Soup::fresh_seed(), rect }), "soup")?;
             }
-            Command::Reset => {
-                self.simulation.reset()?;
-                self.stand_at_start();
-                if self
-                    .simulation
-                    .start()
-                    .extent()
-                    .is_some_and(|start| start.intersection(self.camera.visible()).is_none())
-                {
-                    self.frame_start();
-                }
-            }
+            Command::Reset => self.reset()?,
             Command::SwitchUniverse => self.switch_universe(),
-            Command::StartOrPause if self.clock.is_some() => self.clock = None,
-            Command::StartOrPause => self.start_clock(),
-            Command::Step => {
-                self.clock = None;
-                self.steps += 1;
-            }
-            Command::Faster => self.set_speed(self.speed.faster(self.simulation.universe())),
-            Command::Slower => self.set_speed(self.speed.slower()),
-            Command::ZoomIn => self.steer().zoom_about(pointer.unwrap_or(middle), 2.0),
-            Command::ZoomOut => self.steer().zoom_about(pointer.unwrap_or(middle), 0.5),
-            Command::Look(direction) => {
-                let stride = (middle.x.min(middle.y) / 4.0).ceil();
-                self.steer().pan(match direction {
-                    Direction::Left => Pixel { x: stride, y: 0.0 },
-                    Direction::Right => Pixel { x: -stride, y: 0.0 },
-                    Direction::Up => Pixel { x: 0.0, y: stride },
-                    Direction::Down => Pixel { x: 0.0, y: -stride },
-                });
-            }
-            Command::Fit if self.fitting == Fitting::Always => {}
-            Command::Fit => self.fitting = Fitting::Once,
-            Command::KeepFitting => {
-                self.fitting = if self.fitting == Fitting::Always { Fitting::No } else { Fitting::Always }
-            }
-            Command::GridLines => {
-                self.renderer.grid_lines ^= true;
-                self.frames.invalidate();
-            }
+            Command::StartOrPause if self.playback.motion() == Motion::Paused => self.playback.start(universe),
+            Command::StartOrPause => self.playback.pause(),
+            Command::Step => self.playback.step_once(),
+            Command::Faster => self.playback.set_speed(speed.faster(universe), universe),
+            Command::Slower => self.playback.set_speed(speed.slower(), universe),
+            Command::ZoomIn => self.canvas.zoom(pointer, 2.0),
+            Command::ZoomOut => self.canvas.zoom(pointer, 0.5),
+            Command::Look(direction) => self.canvas.look(direction),
+            Command::Fit if fitting == Fitting::Always => {}
+            Command::Fit => self.canvas.fitting = Fitting::Once,
+            Command::KeepFitting if fitting == Fitting::Always => self.canvas.fitting = Fitting::No,
+            Command::KeepFitting => self.canvas.fitting = Fitting::Always,
+            Command::GridLines => self.canvas.toggle_grid_lines(),
             Command::FullScreen | Command::Quit => {}
         }
-        Ok(())
-    }
-
-    fn set_speed(&mut self, speed: Speed) {
-        self.speed = speed;
-        if self.clock.is_some() {
-            self.start_clock();
+        if matches!(command, Command::StartOrPause | Command::Faster | Command::Slower) {
+            self.status.restart_rate(&self.simulation);
         }
-    }
-
-    fn start_clock(&mut self) {
-        self.next_step = Instant::now();
-        self.clock = Some(Clock::started(self.speed, self.simulation.universe(), self.next_step));
-        self.status.restart_rate(&self.simulation);
+        Ok(())
     }
 
     fn load(&mut self, start: Start, name: &str) -> Result<()> {
@@ -205,12 +115,23 @@ impl Session {
             Err(SimulationError::DoesNotFit { .. }) => {
                 self.refusal = Some(format!("{name} does not fit on this torus"))
             }
+            Err(error @ SimulationError::Engine(EngineError::MemoryCap(_))) => self.refusal = Some(error.to_string()),
             outcome => {
                 outcome?;
                 name.clone_into(&mut self.name);
                 self.stand_at_start();
                 self.frame_start();
             }
+        }
+        Ok(())
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        self.simulation.reset()?;
+        self.stand_at_start();
+        let visible = self.canvas.camera().visible();
+        if self.simulation.start().extent().is_some_and(|start| start.intersection(visible).is_none()) {
+            self.frame_start();
         }
         Ok(())
     }
@@ -222,124 +143,65 @@ impl Session {
             self.refusal = Some(error.to_string());
             return;
         }
-        let universe = self.simulation.universe();
-        (self.name, self.speed) = (name, self.speed.within(universe));
-        self.camera = Camera::new(universe, self.camera.picture(), 1.0);
+        self.name = name;
         self.stand_at_start();
+        self.playback.set_speed(self.playback.speed(), self.simulation.universe());
         self.frame_start();
     }
 
     fn stand_at_start(&mut self) {
-        (self.clock, self.steps) = (None, 0);
-        self.frames.invalidate();
+        self.playback.pause();
         self.status.discard();
+        self.canvas.frames.invalidate();
     }
 
     fn frame_start(&mut self) {
-        self.frame(self.simulation.start().extent());
-    }
-
-    fn frame(&mut self, cells: Option<Rect>) {
-        let all = self.simulation.universe().torus().map_or(Rect::centred(1, 1), |torus| torus.rect());
-        self.camera.fit(cells.unwrap_or(all));
-    }
-
-    fn motion(&self) -> Motion {
-        match (&self.clock, self.speed) {
-            (None, _) => Motion::Paused,
-            (Some(_), Speed::Full) => Motion::FullSpeed,
-            (Some(_), _) => Motion::Paced,
-        }
+        self.canvas.frame(self.simulation.universe(), self.simulation.start().extent());
     }
 
     /// Does what is due, and says when something next will be.
     pub fn tick(&mut self) -> Result<Option<Instant>> {
-        let stepping = self.step()?;
-        let just_counted =
-            |reading: Reading| self.simulation.generation() < reading.generation.saturating_add(GENERATIONS_A_LOOK);
-        let interval = match (self.motion(), self.fitting) {
-            (Motion::Paused, _) | (_, Fitting::Once) => Duration::ZERO,
-            (Motion::FullSpeed, _) if self.status.reading().is_some_and(just_counted) => 10 * TITLE_INTERVAL,
-            (_, Fitting::Always) => self.frames.interval,
-            (_, Fitting::No) => TITLE_INTERVAL,
-        };
-        let counting = self.status.update(&mut self.simulation, interval)?;
-        self.fit();
-        Ok(stepping.into_iter().chain(counting).min())
-    }
-
-    fn step(&mut self) -> Result<Option<Instant>> {
-        let now = Instant::now();
-        let due = match &mut self.clock {
-            _ if self.steps > 0 => self.steps,
-            None => return Ok(None),
-            Some(_) if now < self.next_step => return Ok(Some(self.next_step)),
-            Some(clock) => clock.due(now),
-        };
-        // Two submissions may be ahead of a frame on the device.
-        let done = match self.simulation.advance(due, self.frames.interval / 2) {
+        let frame_time = self.canvas.frames.interval;
+        let stepping = match self.playback.advance(&mut self.simulation, frame_time) {
             Err(
                 limit @ (SimulationError::EndOfTime
                 | SimulationError::Engine(EngineError::OutOfReach | EngineError::MemoryCap(_))),
             ) => {
-                (self.clock, self.steps, self.refusal) = (None, 0, Some(limit.to_string()));
-                return Ok(None);
+                self.playback.pause();
+                self.refusal = Some(limit.to_string());
+                None
             }
             outcome => outcome?,
         };
-        self.steps = self.steps.saturating_sub(done);
-        let device_is_busy = done == 0 && self.simulation.engine().kind() == EngineKind::Gpu;
-        self.next_step = if device_is_busy { now + DEVICE_POLL } else { now };
-        if let Some(clock) = &mut self.clock {
-            clock.pay(done);
-            if done == due {
-                self.next_step = clock.next().max(now + self.frames.interval);
-            }
+
+        let counted = self.status.reading().map_or(0, |reading| reading.generation);
+        let interval = match (self.playback.motion(), self.canvas.fitting) {
+            (Motion::Paused, _) | (_, Fitting::Once) => Duration::ZERO,
+            (Motion::FullSpeed, _) if self.generation().abs_diff(counted) < GENERATIONS_A_LOOK => 10 * TITLE_INTERVAL,
+            (_, Fitting::Always) => frame_time,
+            (_, Fitting::No) => TITLE_INTERVAL,
+        };
+        let counting = self.status.update(&mut self.simulation, interval)?;
+        if let Some(reading) = self.status.reading().filter(|_| !self.is_catching_up()) {
+            self.canvas.follow(reading.measurement);
         }
-        Ok(Some(self.next_step))
+        Ok(stepping.into_iter().chain(counting).min())
     }
 
-    fn fit(&mut self) {
-        let settled = self.clock.is_some() || self.status.is_current(&self.simulation);
-        let Some(reading) = self.status.reading().filter(|_| settled && self.fitting != Fitting::No) else {
-            return;
-        };
-        let before = self.camera;
-        let (Measurement { population, bounds }, whole) = (reading.measurement, self.simulation.universe().rect());
-        // The box of a small pattern that is crossing a seam spans the torus. Wait until it is over.
-        let spans = |side: u64, whole: u64| side == whole && population < u128::from(whole / 8);
-        if self.fitting == Fitting::Always
-            && bounds.is_some_and(|rect| spans(rect.width(), whole.width()) || spans(rect.height(), whole.height()))
-        {
-            return;
-        }
-        self.frame(bounds);
-        if self.fitting == Fitting::Once {
-            self.fitting = Fitting::No;
-        }
-        if self.camera != before {
-            self.frames.invalidate();
-        }
+    /// Whether it is paused, but has yet to take a step or to count the result.
+    fn is_catching_up(&self) -> bool {
+        self.playback.motion() == Motion::Paused
+            && (self.playback.owes_steps() || !self.status.is_current(&self.simulation))
     }
 
     /// When to draw next, if the picture is out of date.
     pub fn frame_due(&self) -> Option<Instant> {
-        self.frames.due(self.simulation.generation(), self.motion())
+        self.canvas.frames.due(self.generation(), self.playback.motion())
     }
 
     /// Draws a frame, and has `present` show it.
     pub fn draw(&mut self, target: &wgpu::TextureView, present: impl FnOnce()) -> Result<()> {
-        let start = Instant::now();
-        self.renderer.draw(self.simulation.engine(), &self.camera, target)?;
-        let drawing = start.elapsed();
-        present();
-        // Software does its work while presenting. Hardware only waits for the display.
-        self.frames.record(
-            self.simulation.generation(),
-            start,
-            if self.gpu.is_software() { start.elapsed() } else { drawing },
-        );
-        Ok(())
+        self.canvas.draw(&mut self.simulation, target, present)
     }
 
     fn label(&self) -> String {
@@ -349,26 +211,20 @@ impl Session {
         }
     }
 
-    /// The window's title, unless that must wait for a count.
+    /// The window's title, unless that must wait: "paused" promises that the numbers are final.
     pub fn title(&mut self) -> Option<String> {
-        let reading = self.status.reading()?;
-        let state = match (&self.clock, self.status.rate()) {
-            // "Paused" promises that the numbers beside it are final.
-            (None, _) if self.steps > 0 || !self.status.is_current(&self.simulation) => {
-                return None;
-            }
-            (None, _) => format!("paused ({})", self.speed),
-            (Some(_), Some(rate)) if rate < 0.8 * self.speed.rate() => {
-                format!("running ({}, reaching {rate:.0} gen/s)", self.speed)
-            }
-            (Some(_), _) => format!("running ({})", self.speed),
+        let reading = self.status.reading().filter(|_| !self.is_catching_up())?;
+        let speed = self.playback.speed();
+        let state = match (self.playback.motion(), self.status.rate()) {
+            (Motion::Paused, _) => format!("paused ({speed})"),
+            (_, Some(rate)) if rate < 0.8 * speed.rate() => format!("running ({speed}, reaching {rate:.0} gen/s)"),
+            _ => format!("running ({speed})"),
         };
-        let name = self.label();
         Some(format!(
             "life | generation {} | population {} | {state} | {} | {} {} {}",
             reading.generation,
             reading.measurement.population,
-            self.refusal.as_ref().unwrap_or(&name),
+            self.refusal.clone().unwrap_or_else(|| self.label()),
             self.simulation.rule(),
             self.simulation.universe(),
             self.simulation.engine().kind(),

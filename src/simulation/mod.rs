@@ -99,8 +99,16 @@ impl Simulation {
     /// Replaces the cells and the generation. A start that does not fit changes nothing.
     pub fn load(&mut self, start: Start) -> Result<(), SimulationError> {
         start.check_fit(self.universe())?;
-        self.start = start;
-        self.reset()
+        // The plane's memory cap may turn out to be too small for it, and a tree is cheap to keep.
+        let kept = (self.universe() == Universe::Plane).then(|| self.engine.snapshot()).transpose()?;
+        let before = (std::mem::replace(&mut self.start, start), self.generation);
+        let outcome = self.reset();
+        if let (Err(_), Some(cells)) = (&outcome, kept) {
+            (self.start, self.generation) = before;
+            self.engine.clear()?;
+            self.engine.place(&cells)?;
+        }
+        outcome
     }
 
     /// Returns to the start.

@@ -92,6 +92,16 @@ fn an_impossible_cap_is_an_error_that_loses_nothing() {
 }
 
 #[test]
+fn a_start_that_is_too_large_for_the_cap_changes_nothing() {
+    let engine = Box::new(HashLifeEngine::new(Rule::LIFE, TIGHT).unwrap());
+    let mut simulation = Simulation::new(engine, Rule::LIFE, Start::Soup(soup(0.4, 1, Rect::centred(20, 20)))).unwrap();
+    simulation.run(9).unwrap();
+    let before = simulation.measure().unwrap();
+    assert!(simulation.load(Start::Soup(soup(0.4, 1, Rect::centred(900, 900)))).is_err());
+    assert_eq!((simulation.generation(), simulation.measure().unwrap()), (9, before));
+}
+
+#[test]
 fn a_long_step_shows_progress_and_can_be_given_up_for_another() {
     let cells = patch(3, Rect::centred(300, 300));
     let (mut interrupted, mut straight) = (plane(Rule::LIFE, None, &cells), plane(Rule::LIFE, None, &cells));

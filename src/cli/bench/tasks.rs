@@ -92,7 +92,7 @@ pub fn window(machine: &Machine, table: &mut Table) -> Result<()> {
             finish()?;
             let start = Instant::now();
             // A soup would grow old in a longer run on a fast card.
-            while start.elapsed() < Duration::from_secs(2) && session.simulation().generation() < 3000 {
+            while start.elapsed() < Duration::from_secs(2) && session.generation() < 3000 {
                 let next = session.tick()?;
                 if session.frame_due().is_some_and(|due| due <= Instant::now()) {
                     session.draw(&target, present)?;
@@ -100,7 +100,7 @@ pub fn window(machine: &Machine, table: &mut Table) -> Result<()> {
                 std::thread::sleep(next.map_or(Duration::ZERO, |next| next.saturating_duration_since(Instant::now())));
             }
             finish()?;
-            Ok(session.simulation().generation() as f64 * torus.area() as f64 / start.elapsed().as_secs_f64())
+            Ok(session.generation() as f64 * torus.area() as f64 / start.elapsed().as_secs_f64())
         })?;
         table.add("young soup, window at full speed", torus, Figure::SkippingRate(rate))?;
     }
