@@ -143,6 +143,15 @@ fn the_name_of_a_file_picks_its_format() {
 }
 
 #[test]
+fn a_run_that_outgrows_its_format_is_kept_as_macrocell() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = life(folder.path(), "run gosper-gun --gens 3e12 -o gun.rle").output().unwrap();
+    assert!(!output.status.success() && text(&output.stderr).ends_with("kept in gun.rle.1.mc\n"));
+    assert!(!folder.path().join("gun.rle").exists());
+    assert_eq!(reports(life(folder.path(), "run gun.rle.1.mc"))[0]["population"], 500_000_000_036_u64);
+}
+
+#[test]
 fn a_file_wins_over_a_name() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("glider"), "3o!").unwrap();

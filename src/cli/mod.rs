@@ -2,6 +2,8 @@
 
 mod bench;
 mod count;
+mod destination;
+mod interrupts;
 mod patterns;
 mod report;
 mod run;

@@ -2,22 +2,19 @@
 
 use std::{
     io::{self, Write},
-    path::{Path, PathBuf},
-    process::{self, ExitCode},
-    sync::atomic::{AtomicU32, Ordering},
+    path::PathBuf,
+    process::ExitCode,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use toruslife::{
-    engine::Gpu,
-    format::{Format, Output},
-    simulation::Simulation,
-};
+use toruslife::{engine::Gpu, simulation::Simulation};
 
 use super::{
     count,
+    destination::Destination,
+    interrupts,
     report::{Reporter, Style},
     setup::{Front, SetupArgs},
 };
@@ -39,38 +36,17 @@ pub struct Args {
     style: Style,
 }
 
-/// What a shell reports for a program that Ctrl+C ended.
-const INTERRUPTED_STATUS: u8 = 130;
-/// The first Ctrl+C stops at a whole generation, and the second gives up on saving it. The third
-/// does not even wait for the unfinished file to be removed.
-static INTERRUPTS: AtomicU32 = AtomicU32::new(0);
-
-fn interrupts() -> u32 {
-    INTERRUPTS.load(Ordering::Relaxed)
-}
-
-enum Destination<'a> {
-    Stdout,
-    File(&'a Path, Output),
-}
-
 pub fn main(args: &Args) -> Result<ExitCode> {
     ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
     let destination = args.output.as_deref().map(Destination::check).transpose()?;
     let setup = args.setup.resolve(Front::Headless)?;
-    if let Some(Destination::File(path, output)) = &destination {
-        output.format().check_rule(setup.rule).with_context(|| cannot_write(path))?;
-    }
+    destination.iter().try_for_each(|destination| destination.check_rule(setup.rule))?;
     let default_torus = setup.default_torus;
     let mut simulation = setup.simulation(Some(args.gens), Gpu::open)?;
     let end = simulation.generation_after(args.gens)?;
     simulation.engine().prepare(args.every.map_or(args.gens, |every| every.min(args.gens)))?;
 
-    ctrlc::set_handler(|| {
-        if INTERRUPTS.fetch_add(1, Ordering::Relaxed) >= 2 {
-            process::exit(INTERRUPTED_STATUS.into());
-        }
-    })?;
+    interrupts::catch()?;
     let out: Box<dyn Write> = match destination {
         Some(Destination::Stdout) => Box::new(io::stderr()),
         _ => Box::new(io::stdout()),
@@ -80,20 +56,24 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let stepped = step(&mut simulation, end, args.every, &mut reporter, &mut stepping);
 
     // However the run ended, what it reached is saved, and before a report that nobody may be reading.
-    let saved = destination.as_ref().map(|destination| destination.save(&mut simulation));
+    let saved = destination.as_ref().map(|destination| destination.save(&mut simulation, args.gens > 0));
     let reported = if stepped.is_ok() { reporter.report(&mut simulation, stepping) } else { Ok(()) };
     let generation = simulation.generation();
-    let and_saved = if matches!(saved, Some(Ok(()))) { ", which was saved" } else { "" };
-    if interrupts() > 0 && (generation < end || matches!(saved, Some(Err(_)))) {
-        let but = if let Some(Err(error)) = saved { format!("; {error:#}") } else { and_saved.into() };
-        super::complain(&format!("interrupted at generation {generation}{but}"));
-        return Ok(ExitCode::from(INTERRUPTED_STATUS));
+    let interrupted = interrupts::count() > 0 && (generation < end || matches!(saved, Some(Err(_))));
+    if interrupted || stepped.is_err() && saved.is_some() {
+        let cause = match stepped {
+            Err(error) if !interrupted => format!("{error:#}; stopped"),
+            _ => "interrupted".into(),
+        };
+        let and_the_save = match saved {
+            None => String::new(),
+            Some(Ok(())) => ", which was saved".into(),
+            Some(Err(error)) => format!("; {error:#}"),
+        };
+        super::complain(&format!("{cause} at generation {generation}{and_the_save}"));
+        return Ok(if interrupted { ExitCode::from(interrupts::STATUS) } else { ExitCode::FAILURE });
     }
-    match stepped {
-        // As text, so that not even a closed pipe is passed over when it has cut a save short.
-        Err(error) if saved.is_some() => bail!("{error:#}; stopped at generation {generation}{and_saved}"),
-        outcome => outcome?,
-    }
+    stepped?;
     saved.transpose().and(reported).map(|()| ExitCode::SUCCESS)
 }
 
@@ -109,7 +89,7 @@ fn step(
     let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")?;
     let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
     let start = simulation.generation();
-    while simulation.generation() < end && interrupts() == 0 {
+    while simulation.generation() < end && interrupts::count() == 0 {
         if every.is_some() {
             bar.suspend(|| reporter.report(simulation, *stepping))?;
         }
@@ -117,43 +97,9 @@ fn step(
         let began = Instant::now();
         simulation.run_while(every.unwrap_or(u128::MAX).min(end - simulation.generation()), |done| {
             bar.set_position(((before + done) / (end - start) as f64 * BAR_STEPS as f64) as u64);
-            interrupts() == 0
+            interrupts::count() == 0
         })?;
         *stepping += began.elapsed();
     }
     Ok(())
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}
-
-impl<'a> Destination<'a> {
-    fn check(path: &'a Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Ok(Self::Stdout);
-        }
-        Ok(Self::File(path, Output::check(path).with_context(|| cannot_write(path))?))
-    }
-
-    fn save(&self, simulation: &mut Simulation) -> Result<()> {
-        let mut write = |out: &mut dyn Write, format| simulation.save(Interruptible(out), format);
-        match self {
-            Self::Stdout => Ok(write(&mut io::stdout().lock(), Format::Rle)?),
-            Self::File(path, output) => output.save(write).with_context(|| cannot_write(path)),
-        }
-    }
-}
-
-/// Fails from the second Ctrl+C on.
-struct Interruptible<W>(W);
-
-impl<W: Write> Write for Interruptible<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if interrupts() >= 2 { Err(io::Error::other("Ctrl+C was pressed again")) } else { self.0.write(bytes) }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }

@@ -57,6 +57,15 @@ impl Header {
     }
 }
 
+/// What follows `rule:`, `Rule =` or the like at the start of a comment.
+pub(super) fn after_the_word_rule(comment: &str) -> Option<&str> {
+    let (word, rest) = comment.split_at_checked("rule".len())?;
+    let rest = rest.trim_start_matches([' ', '\t', ':', '=']);
+    // Prose may start with that word too.
+    (word.eq_ignore_ascii_case("rule") && !rest.is_empty() && (!rest.contains(' ') || rest.parse::<Rule>().is_ok()))
+        .then_some(rest)
+}
+
 /// Reads `T100,80` or `T100`. A side of 0 is Golly's way to ask for an unbounded one.
 fn torus(grid: &str) -> Result<Torus, Fault> {
     let side = |text: &str| text.trim().parse().ok().filter(|&cells| cells > 0);

@@ -43,9 +43,15 @@ struct Reader {
 /// Reads the lines after the first.
 pub(super) fn read(mut lines: Lines<impl BufRead>, version: Version) -> Result<Document, ReadError> {
     let mut reader = Reader { placed: version == Version::Coordinates, ..Reader::default() };
+    let mut indentation = plaintext::Indentation::default();
     while lines.advance()? {
-        reader.read_line(&lines.whole_text()?, version).map_err(|fault| fault.at(lines.number))?;
+        let line = lines.whole_text()?;
+        reader.read_line(&line, version).map_err(|fault| fault.at(lines.number))?;
+        if version == Version::Blocks && !line.starts_with('#') {
+            indentation.note(&line, &lines);
+        }
     }
+    indentation.check()?;
     let pattern = reader.cells.finish().map_err(|error| Fault::from(error).at(lines.number))?;
     Ok(Document { cells: Cells::Tiles(if reader.placed { pattern } else { pattern.centred() }), ..reader.document })
 }

@@ -49,9 +49,9 @@ impl<R: BufRead> Lines<R> {
         }
     }
 
-    /// The first part of the line, without its indentation or a byte-order mark.
+    /// The first part of the line, without its indentation.
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').into()
+        String::from_utf8_lossy(&self.bytes).trim().into()
     }
 
     /// Like [`text`](Self::text), but all of it.
@@ -73,10 +73,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// Everything from the start of this line on.
-    pub fn into_rest(mut self) -> Chain<Cursor<Vec<u8>>, R> {
-        if self.bytes.starts_with("\u{feff}".as_bytes()) {
-            self.bytes.drain(..3);
-        }
+    pub fn into_rest(self) -> Chain<Cursor<Vec<u8>>, R> {
         Cursor::new(self.bytes).chain(self.input)
     }
 

@@ -24,6 +24,13 @@ enum Node {
     },
 }
 
+impl Node {
+    fn level(self) -> u32 {
+        let (Self::Small { level, .. } | Self::Stored { level, .. }) = self;
+        level
+    }
+}
+
 #[derive(Default)]
 struct Reader {
     header: Header,
@@ -40,6 +47,10 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     while lines.advance()? {
         reader.read_line(&lines.whole_text()?).map_err(|fault| fault.at(lines.number))?;
     }
+    // Nothing else shows that the root has been lost.
+    if reader.nodes.split_last().is_some_and(|(root, others)| others.iter().any(|node| node.level() >= root.level())) {
+        return Err(Fault::CutShort.at(lines.number - 1));
+    }
     let root = match reader.nodes.last() {
         None => 0,
         Some(&Node::Stored { number, .. }) => number,
@@ -55,10 +66,10 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
 impl Reader {
     fn read_line(&mut self, line: &str) -> Result<(), Fault> {
         let node = match line.as_bytes() {
-            [b'#', b'R' | b'r', b' ' | b'\t', ..] => {
+            [b'#', b'R' | b'r', ..] => {
                 return self.header.read_rule(&line[2..]).map(|states| self.states = states);
             }
-            [b'#', b'G' | b'g', b' ' | b'\t', ..] => return self.header.read_generation(&line[2..]),
+            [b'#', b'G' | b'g', b' ' | b'\t' | b'0'..=b'9', ..] => return self.header.read_generation(&line[2..]),
             _ if line.starts_with("#FRAMES") => {
                 return Err(Fault::Malformed("this is a timeline of many patterns, not one"));
             }

@@ -25,6 +25,8 @@ pub use output::Output;
 use self::lines::Lines;
 use crate::model::Cells;
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// The contents of a pattern file.
 #[derive(Clone, Debug, Default)]
 pub struct Document {
@@ -66,7 +68,11 @@ pub fn read(mut input: impl BufRead) -> Result<Document, ReadError> {
 }
 
 fn read_plain(input: &mut dyn BufRead) -> Result<Document, ReadError> {
-    let magic = first_two_bytes(input)?;
+    let mut magic = first_two_bytes(input)?;
+    if magic == BYTE_ORDER_MARK[..2] && input.fill_buf()?.starts_with(&BYTE_ORDER_MARK[2..]) {
+        input.consume(1);
+        magic = first_two_bytes(input)?;
+    }
     if let [b'P', kind @ (b'1' | b'4')] = magic[..] {
         return pbm::read(input, kind == b'4');
     }

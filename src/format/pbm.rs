@@ -15,14 +15,21 @@ const LONGEST_COMMENT: usize = 1 << 17;
 struct Reader<R> {
     input: R,
     line: u64,
+    /// The last byte of text, and whether a line has ended in CRLF.
+    last: u8,
+    crlf: bool,
     document: Document,
     corner: Option<Point>,
 }
 
 /// Reads what follows `P4`, or `P1` if `binary` is not set.
 pub(super) fn read(input: impl BufRead, binary: bool) -> Result<Document, ReadError> {
-    let mut reader = Reader { input, line: 1, document: Document::default(), corner: None };
+    let mut reader = Reader { input, line: 1, last: 0, crlf: false, document: Document::default(), corner: None };
     let (width, height) = (reader.number()?, reader.number()?);
+    // One byte of space ends the header, unless its lines end in two.
+    if reader.crlf && reader.last == b'\r' && reader.input.fill_buf()?.starts_with(b"\n") {
+        reader.input.consume(1);
+    }
     let size = Torus::new(width, height)
         .map_err(|_| reader.fault(Fault::Malformed("a bitmap's sides are from 1 to 2^30 cells")))?;
     let rect = reader.corner.map_or(size.rect(), |Point { x, y }| Rect::new(x, y, width, height));
@@ -69,6 +76,7 @@ impl<R: BufRead> Reader<R> {
             self.read_comment(String::from_utf8_lossy(&line).trim()).map_err(|fault| self.fault(fault))?;
             byte = b'\n';
         }
+        self.crlf |= (std::mem::replace(&mut self.last, byte), byte) == (b'\r', b'\n');
         self.line += u64::from(byte == b'\n');
         Ok(byte)
     }
@@ -96,7 +104,7 @@ impl<R: BufRead> Reader<R> {
 
     fn read_comment(&mut self, line: &str) -> Result<(), Fault> {
         let Document { header, about, .. } = &mut self.document;
-        match line.split_once(": ") {
+        match line.to_lowercase().split_once(": ") {
             Some(("# rule", rule)) => _ = header.read_rule(rule)?,
             Some(("# generation", generation)) => header.read_generation(generation)?,
             Some(("# position", corner)) => {

@@ -2,7 +2,9 @@
 
 use std::io::{self, BufRead, Write};
 
-use super::{About, BandWriter, Document, Fault, ReadError, about::Tags, lines::Lines};
+use super::{
+    About, BandWriter, Document, Fault, Header, ReadError, about::Tags, header::after_the_word_rule, lines::Lines,
+};
 use crate::model::{Cells, PatternBuilder, Point, Rect, Tile};
 
 const TAGS: Tags = Tags { name: "!Name: ", author: "!Author: ", comment: "!" };
@@ -27,43 +29,74 @@ pub(super) fn words(row: &str) -> impl Iterator<Item = Result<u64, Fault>> {
         .map(|bytes| (0..).zip(bytes).try_fold(0, |word, (x, &byte)| Ok(word | u64::from(cell(byte)?) << x)))
 }
 
+/// Tells the indentation of a picture's rows from spaces that may stand for dead cells.
+#[derive(Default)]
+pub(super) struct Indentation {
+    least: Option<usize>,
+    /// The deepest before a `.`, which is surely indentation.
+    before_dead: usize,
+    /// The deepest before a live cell, and its line.
+    before_alive: (usize, u64),
+}
+
+impl Indentation {
+    pub fn note(&mut self, row: &str, lines: &Lines<impl BufRead>) {
+        let indent = lines.indent();
+        match row.as_bytes().first() {
+            None => return,
+            Some(b'.') => self.before_dead = self.before_dead.max(indent),
+            Some(_) if indent > self.before_alive.0 => self.before_alive = (indent, lines.number),
+            Some(_) => {}
+        }
+        self.least = Some(self.least.map_or(indent, |least| least.min(indent)));
+    }
+
+    pub fn check(&self) -> Result<(), ReadError> {
+        let (indent, line) = self.before_alive;
+        if indent > self.before_dead.max(self.least.unwrap_or(0)) {
+            return Err(Fault::Malformed("spaces may be indentation or dead cells; write . for a dead cell").at(line));
+        }
+        Ok(())
+    }
+}
+
 /// Reads from the present line on.
 pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
     let (mut about, mut builder) = (About::default(), PatternBuilder::default());
-    let (mut y, mut has_dots) = (0, false);
-    let (mut first_indent, mut uneven_line) = (None, None);
+    let (mut header, mut indentation, mut y) = (Header::default(), Indentation::default(), 0);
     loop {
         let line = lines.whole_text()?;
-        if !about.read_line(&line, &TAGS) {
+        if let Some(rule) = line.strip_prefix('!').and_then(after_the_word_rule) {
+            header.read_rule(rule).map_err(|fault| fault.at(lines.number))?;
+        } else if !about.read_line(&line, &TAGS) {
             for (column, word) in (0..).zip(words(&line)) {
                 word.and_then(|word| Ok(builder.push(y, column, word)?)).map_err(|fault| fault.at(lines.number))?;
             }
             y += 1;
-            has_dots |= line.contains('.');
-            if !line.is_empty() && *first_indent.get_or_insert(lines.indent()) != lines.indent() {
-                uneven_line.get_or_insert(lines.number);
-            }
+            indentation.note(&line, &lines);
         }
         if !lines.advance()? {
             break;
         }
     }
-    match (first_indent, uneven_line) {
-        (None, _) => return Err(ReadError::NoPattern),
-        (_, Some(line)) if !has_dots => {
-            return Err(Fault::Malformed("spaces may be indentation or dead cells; write . for a dead cell").at(line));
-        }
-        _ => {}
+    if indentation.least.is_none() {
+        return Err(ReadError::NoPattern);
     }
+    indentation.check()?;
     let pattern = builder.finish().map_err(|error| Fault::from(error).at(lines.number))?;
-    Ok(Document { about, ..Cells::Tiles(pattern.centred()).into() })
+    Ok(Document { header, about, ..Cells::Tiles(pattern.centred()).into() })
 }
 
 pub(super) struct Writer<W>(W);
 
 impl<W: Write> Writer<W> {
     pub fn new(mut out: W, about: &About) -> io::Result<Self> {
-        about.write(&mut out, &TAGS)?;
+        let mut comments = Vec::new();
+        about.write(&mut comments, &TAGS)?;
+        for line in String::from_utf8_lossy(&comments).lines() {
+            // A space keeps a remark about a rule from being read as this file's rule.
+            writeln!(out, "!{}{}", if after_the_word_rule(&line[1..]).is_some() { " " } else { "" }, &line[1..])?;
+        }
         Ok(Self(out))
     }
 }

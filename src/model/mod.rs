@@ -6,6 +6,7 @@ mod pattern;
 mod quadtree;
 mod rule;
 mod scatter;
+mod seam;
 mod soup;
 mod square;
 mod tile;

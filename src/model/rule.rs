@@ -79,7 +79,8 @@ impl Rule {
     fn from_notation(text: &str) -> Option<Self> {
         let counts = |digits: &str| digits.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?));
         let halves = |rest: &str, letter: char| {
-            let (first, second) = rest.split_once(letter)?;
+            // A half with no counts may be left out, as in `B234`.
+            let (first, second) = rest.split_once(letter).or((!rest.is_empty()).then_some((rest, "")))?;
             Some((counts(first.strip_suffix(['/', '_']).unwrap_or(first))?, counts(second)?))
         };
         let (births, survivals) = if let Some(rest) = text.strip_prefix('b') {
@@ -112,7 +113,9 @@ fn other_family(text: &str) -> Option<&'static str> {
         Some("a Generations rule")
     } else if text.starts_with('r') && text.contains(",c") {
         Some("a Larger than Life rule")
-    } else if is_notation(&text.replace(|c| "-aceijknqrtwyz".contains(c), "")) {
+    } else if text.contains(|c: char| c.is_ascii_digit())
+        && is_notation(&text.replace(|c| "-aceijknqrtwyz".contains(c), ""))
+    {
         Some("a non-totalistic rule")
     } else {
         None
@@ -158,7 +161,7 @@ mod tests {
         for text in ["B3/S23", "b3s23", "S23/B3", "s32b3", "23/3", "Life", " B3 / S23 ", "B3_S23"] {
             assert_eq!(text.parse(), Ok(Rule::LIFE), "{text}");
         }
-        for text in ["B2/S", "/2", "seeds"] {
+        for text in ["B2/S", "B2", "/2", "seeds"] {
             assert_eq!(spelled(text), "B2/S");
         }
         assert_eq!(spelled("day-and-night"), "B3678/S34678");
@@ -177,7 +180,7 @@ mod tests {
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
             ("WireWorld", "unknown"),
             ("B9/S23", "unknown"),
-            ("B3", "unknown"),
+            ("Banks-I", "unknown"),
             ("", "unknown"),
         ] {
             assert!(spelled(text).contains(family), "{text}: {}", spelled(text));

@@ -7,7 +7,7 @@ use std::{io, time::Duration};
 use crate::{
     engine::{self, Engine, EngineError, Until},
     format::{Document, Unsuitable},
-    model::{Density, Measurement, Rect, Rule, Soup, Torus, Universe},
+    model::{Cells, Density, Measurement, Rect, Rule, Soup, Torus, Universe},
 };
 
 /// The recipe for a simulation's first cells. It is far smaller than a copy of a large grid.
@@ -132,7 +132,14 @@ impl Simulation {
     /// Carries the cells, rule and generation over to an empty engine, which may have another
     /// universe. They become the start. If that fails, nothing has changed.
     pub fn move_to(&mut self, engine: Box<dyn Engine>) -> Result<(), SimulationError> {
-        *self = Self::new(engine, self.rule, Start::Document(self.snapshot()?))?;
+        let mut document = self.snapshot()?;
+        document.cells = match (document.cells, self.universe()) {
+            (Cells::Tiles(pattern), Universe::Torus(torus)) if engine.universe() != self.universe() => {
+                Cells::Tiles(pattern.unwrapped(torus))
+            }
+            (cells, _) => cells,
+        };
+        *self = Self::new(engine, self.rule, Start::Document(document))?;
         Ok(())
     }
 

@@ -46,6 +46,7 @@ fn bad_nodes_are_refused() {
     assert_refused(&[
         ("[M2]\n*$\n4 2 0 0 0\n", "line 3: a node refers to itself or to a later one"),
         ("[M2]\n*$\n4 3 0 0 0\n*$\n", "line 3: a node refers to itself or to a later one"),
+        ("[M2]\n*$\n4 1 0 0 0\n**$\n", "cut short"),
         ("[M2]\n*$\n5 1 0 0 0\n", "one level below"),
         ("[M2]\n*$\n4 1 0 0\n", "line 3: cannot make sense"),
         ("[M2]\n........*$\n", "outside its 8x8"),

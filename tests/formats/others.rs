@@ -14,7 +14,7 @@ const TEXT_GLIDERS: [&str; 6] = [
     ".*.\n..*\n***",
     "#Life 1.05\n#D Name: Glider\n#N\n#P -1 1\n***\n#P 0 -1\n*\n\n.*\n",
     "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n0 1\n",
-    "[M2]\n#R B3/S23\n$$$$$$$\n$$$$$$*$.*$\n$$$$$$$\n.......*$\n**$\n4 1 2 4 5\n",
+    "[M2]\n#R B3/S23\n$$$$$$$\n$$$$$$*$.*$\n.......*$\n**$\n4 1 2 3 4\n",
     GLIDER,
 ];
 
@@ -64,7 +64,8 @@ fn a_blank_line_is_a_row_in_plaintext_only() {
 #[test]
 fn bitmaps_have_black_for_alive_and_the_leftmost_cell_in_the_highest_bit() {
     assert_eq!(cells(b"P4\n# made elsewhere\n3 3\n\x5f\x20\xe0"), cells(GLIDER));
-    assert_eq!(cells("P1\r# old Mac\r3 3\r0 1 0\n001\n1 1 1"), cells(GLIDER));
+    assert_eq!(cells(b"P4\r\n3 3\r\n\x40\x20\xe0"), cells(GLIDER));
+    assert_eq!(cells("\u{feff}P1\r# old Mac\r3 3\r0 1 0\n001\n1 1 1"), cells(GLIDER));
     let expected = b"P4\n# rule: B3/S23\n# generation: 0\n# position: -1 -1\n# name: Glider\n3 3\n\x40\x20\xe0";
     assert_eq!(saved_as(&mut on_the_plane(GLIDER), Format::Pbm).unwrap(), expected);
 }
@@ -87,6 +88,9 @@ fn what_is_ambiguous_or_malformed_is_refused() {
     assert_refused(&[
         ("!only a comment\n", "no pattern"),
         ("!\n O\n  O\nOOO\n", "line 3: spaces may be"),
+        ("!\n O\n..O\nOOO\n", "line 2: spaces may be"),
+        ("#Life 1.05\n#P 0 0\n *\n  *\n***", "line 4: spaces may be"),
+        ("!Rule: B2-a/S12\nO\n", "non-totalistic"),
         ("!\n.O\nO O\n", "line 3: unexpected ' '"),
         ("#Life 1.06\n1 2 3\n", "line 2: cannot make sense"),
         ("#Life 1.06\n99999999999999999999 0\n", "2^61"),
@@ -110,4 +114,19 @@ fn a_save_that_would_mislead_or_explode_is_refused() {
         assert!(saved_as(&mut far_apart, format).unwrap_err().ends_with("save as .rle"));
     }
     assert!(saved_as(&mut far_apart, Format::Rle).unwrap().ends_with(b"\no17000000$19000000bo!\n"));
+}
+
+#[test]
+fn a_rule_is_never_passed_over_however_it_is_tagged() {
+    for text in [
+        "[M2]\n#RB36/S23\n*$",
+        "#rB36/S23\no!",
+        "#Rule B36/S23\no!",
+        "!Rule: HighLife\nO",
+        "P1\n# Rule: B36/S23\n1 1 1",
+    ] {
+        assert_eq!(read(text).unwrap().header.rule.to_string(), "B36/S23", "{text:?}");
+    }
+    let remark = saved_as(&mut on_the_plane("#C Rule: B36/S23\no!"), Format::Plaintext).unwrap();
+    assert_eq!(read(remark).unwrap().header.rule, Rule::LIFE);
 }

@@ -63,6 +63,8 @@ fn what_is_wrong_is_named_with_its_line() {
         ("", "no pattern"),
         ("hello, world", "no pattern"),
         ("boo", "no pattern"),
+        ("x = 1", "line 1: cannot make sense"),
+        ("#N cut\nx = 30, y = 30\n", "cut short"),
         ("x = three, y = 3\no!", "line 1: cannot make sense of \"x = three\""),
         ("x = 3, y = 3, rules = B36/S23\no!", "line 1: cannot make sense"),
         ("#C\r\nx = 3, y = 3\r\no$\r\nq!", "line 4: unexpected 'q'"),

@@ -17,6 +17,9 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     let first_line = lines.number;
     // Without a header, only RLE's own punctuation tells cells from words or from another format.
     let pattern = match body::read(lines.into_rest(), &preamble, first_line) {
+        Ok(body) if preamble.size.is_some() && !body.punctuated && body.pattern.tiles().is_empty() => {
+            return Err(Fault::CutShort.at(first_line));
+        }
         Ok(body) if preamble.size.is_some() || body.punctuated && body.pattern.measure().population > 0 => body.pattern,
         Ok(_) => return Err(ReadError::NoPattern),
         Err(ReadError::Line { fault: Fault::Character(..) | Fault::CutShort, .. }) if preamble.size.is_none() => {

@@ -6,7 +6,7 @@ use crate::{
     format::{
         About, Fault, Header, ReadError,
         about::HASH_TAGS,
-        header::{States, point},
+        header::{States, after_the_word_rule, point},
         lines::Lines,
     },
     model::{Point, Rect, Universe},
@@ -63,14 +63,21 @@ impl Preamble {
                 None if tag.eq_ignore_ascii_case("r") => self.states = self.header.read_rule(rest)?,
                 None => {}
             },
+            _ if let Some(rule) = after_the_word_rule(comment) => self.states = self.header.read_rule(rule)?,
+            _ if tag.starts_with(['r', 'R']) && tag.contains('/') => {
+                self.states = self.header.read_rule(&comment[1..])?
+            }
             _ => _ = self.about.read_line(line, &HASH_TAGS),
         }
         Ok(())
     }
 
     fn read_header(&mut self, line: &str) -> Result<(), Fault> {
-        let mut size = Rect::new(0, 0, 0, 0);
-        for (key, value) in fields(line) {
+        let (mut size, fields) = (Rect::new(0, 0, 0, 0), fields(line));
+        if !fields.iter().any(|(key, _)| key == "y") {
+            return Err(Fault::Field(line.into()));
+        }
+        for (key, value) in fields {
             let bad = || Fault::Field(format!("{key} = {value}"));
             let length = || value.parse().ok().filter(|cells| (0..=Universe::REACH).contains(cells)).ok_or_else(bad);
             match key.as_str() {
