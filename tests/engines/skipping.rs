@@ -50,6 +50,18 @@ fn light_speed_reaches_through_a_short_last_row_of_tiles() {
 }
 
 #[test]
+fn light_speed_reaches_a_tile_that_shares_only_a_corner() {
+    // Under Gnarl one cell grows into a square at a cell a generation.
+    for (x, y) in [(128, 48), (200, 129), (0, 0)] {
+        for (dx, dy) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+            let mut field = Field::of(skippers(), torus(600, 258), "Gnarl".parse().unwrap());
+            field.put(&Tile::from_cells(Rect::new(0, 0, 1, 1), |_| true), x - 15 * dx, y - 15 * dy);
+            field.run(24);
+        }
+    }
+}
+
+#[test]
 fn activity_crosses_between_words_of_flags() {
     for dx in [1, -1] {
         let mut field = Field::of(vec![Contender::gpu(Skipping::Always)], torus(33 * 128, 24), Rule::LIFE);
