@@ -10,6 +10,9 @@ struct Edit {
     seed: vec2<u32>,
     threshold: u32,
     all_alive: u32,
+    // For `insert`: if set, only the cells that arrive alive are changed, to the bits of `ink`.
+    painting: u32,
+    ink: u32,
 }
 
 @group(1) @binding(0) var<uniform> edit: Edit;
@@ -53,7 +56,9 @@ fn insert(invocation: Invocation) {
     let index = index_of(invocation);
     let texel = texel_of(edit.area, index);
     if texel.y < edit.area.bottom {
-        stage(index, texel, interleaved(staged[index]));
+        let cells = interleaved(staged[index]);
+        let painted = (load(locate(texel.x), texel.y) & ~cells) | (cells & Cells(edit.ink));
+        stage(index, texel, select(cells, painted, edit.painting != 0u));
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn ensure(needed: u64) -> Result<(), OutOfMemory> {
 }
 
 /// All the memory of the machine, or of the container if that has less.
-pub(crate) fn total() -> u64 {
+pub fn total() -> u64 {
     Machine::ask().map_or(2 << 30, |machine| machine.total)
 }
 

@@ -43,6 +43,9 @@ pub enum EngineError {
         /// The device's name.
         adapter: String,
     },
+    /// A rectangle that was asked for does not fit in the machine's memory.
+    #[error("too many cells to copy out: {0}")]
+    TooMuchToRead(OutOfMemory),
     /// Not even a few rows of the torus fit in one of the device's textures.
     #[error("the rows of a {0} torus are too long for this device; make it narrower")]
     TooWide(Torus),

@@ -21,7 +21,10 @@ pub use hashlife::HashLifeEngine;
 pub use pending::Pending;
 pub use reference::ReferenceEngine;
 
-use crate::model::{Cells, Measurement, Pattern, Rect, Rule, Soup, Tile, Torus, Universe, Viewport};
+use crate::{
+    memory,
+    model::{Cells, Density, Measurement, Pattern, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
+};
 
 /// What an engine's calls return.
 pub type Result<T> = std::result::Result<T, EngineError>;
@@ -54,28 +57,66 @@ pub trait Engine {
     /// Replaces the cells that a tile covers.
     fn write(&mut self, tile: &Tile) -> Result<()>;
 
+    /// Kills the cells of a rectangle.
+    fn erase(&mut self, rect: Rect) -> Result<()> {
+        self.sow(&Soup { density: Density::EMPTY, seed: 0, rect })
+    }
+
+    /// Sets the cells that are alive in a tile, and leaves the others as they are.
+    fn paint(&mut self, tile: &Tile, ink: Ink) -> Result<()> {
+        let old = self.read(tile.rect())?;
+        self.write(&Tile::from_words(tile.rect(), |point| match ink {
+            Ink::Alive => old.word(point) | tile.word(point),
+            Ink::Dead => old.word(point) & !tile.word(point),
+        }))
+    }
+
+    /// Starts to copy out the cells of a rectangle.
+    fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>>;
+
     /// Copies out the cells of a rectangle.
-    fn read(&mut self, rect: Rect) -> Result<Tile>;
+    fn read(&mut self, rect: Rect) -> Result<Tile> {
+        /// A device holds a second copy of what is being fetched.
+        const MOST_AT_ONCE: u64 = 1 << 28;
+        if rect.area() <= MOST_AT_ONCE.into() {
+            return self.fetch(rect)?.wait();
+        }
+        self.universe().torus().map(|torus| on_grid(torus, rect)).transpose()?;
+        let bytes = u64::try_from(rect.area() / 8).unwrap_or(u64::MAX);
+        memory::ensure(bytes).map_err(EngineError::TooMuchToRead)?;
+        let mut whole = Tile::empty(rect);
+        for band in rect.bands(MOST_AT_ONCE) {
+            whole.overlay(&self.fetch(band)?.wait()?);
+        }
+        Ok(whole)
+    }
 
     /// Puts a whole pattern into an empty universe. It must be no larger than a torus, and wraps
     /// where it lies over the edge.
     fn place(&mut self, cells: &Cells) -> Result<()> {
-        place_tiles(self, cells, |tile| tile)
+        for_each_piece(self.universe(), cells, |tile| self.write(&tile))
     }
 
-    /// Copies out all the live cells.
-    fn snapshot(&mut self) -> Result<Cells> {
-        let pieces = self.measure()?.wait()?.bounds.into_iter().flat_map(|bounds| bounds.pieces(1 << 14, 1 << 8));
-        let tiles = pieces
+    /// Like [`paint`](Self::paint) for a whole pattern, which wraps as in [`place`](Self::place).
+    fn stamp(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
+        for_each_piece(self.universe(), cells, |tile| self.paint(&tile, ink))
+    }
+
+    /// Copies out the live cells of a rectangle, in memory that follows them and not its size.
+    fn snapshot(&mut self, rect: Rect) -> Result<Cells> {
+        let bounds = self.measure()?.wait()?.bounds.and_then(|bounds| bounds.intersection(rect));
+        let tiles = bounds
+            .into_iter()
+            .flat_map(|bounds| bounds.pieces(1 << 14, 1 << 8))
             .map(|piece| self.read(piece))
-            .filter(|tile| !matches!(tile, Ok(tile) if tile.measure().population == 0));
+            .filter(|tile| !matches!(tile, Ok(tile) if tile.is_empty()));
         Ok(Cells::Tiles(Pattern::from_tiles(tiles.collect::<Result<_>>()?)))
     }
 
     /// Does as many of `generations` as fit in about `budget`, and returns how many that was.
     ///
-    /// That is 0 while a device has enough to do already, and while HashLife is in the middle of a
-    /// step. Asking for the same number again carries that step on.
+    /// That is 0 while a device has enough to do already, and in the middle of a step that takes
+    /// longer. Asking for the same number again carries that step on.
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128>;
 
     /// Finishes earlier work, and compiles what a run of so many generations will need, so that
@@ -100,10 +141,23 @@ pub trait Engine {
     /// Counts the live cells in each block of a viewport.
     fn view(&mut self, viewport: Viewport) -> Result<View>;
 
+    /// Like [`view`](Self::view) for the generation before, which is known only if the last step was
+    /// of a single generation.
+    fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>>;
+
     /// Blocks until the device has got this far.
     fn wait(&mut self, _until: Until) -> Result<()> {
         Ok(())
     }
+}
+
+/// What [`Engine::paint`] makes of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// Draws.
+    Alive,
+    /// Erases.
+    Dead,
 }
 
 /// How far [`Engine::wait`] waits.
@@ -126,9 +180,9 @@ pub enum View {
 
 impl View {
     /// The populations, fetched from the device if that is where they are.
-    pub fn into_populations(self) -> Result<Vec<u32>> {
+    pub fn into_populations(self) -> Result<Pending<Vec<u32>>> {
         match self {
-            Self::Host(populations) => Ok(populations),
+            Self::Host(populations) => Ok(Pending::known(populations)),
             Self::Device(view) => view.fetch(),
         }
     }
@@ -139,19 +193,18 @@ fn on_grid(torus: Torus, rect: Rect) -> Result<Rect> {
     torus.rect().contains(rect).then(|| rect.relative_to(torus.rect())).ok_or(EngineError::Outside { rect, torus })
 }
 
-/// Writes a pattern tile by tile, as `convert` makes each.
-pub(crate) fn place_tiles(
-    engine: &mut (impl Engine + ?Sized),
+/// Calls `visit` with tiles that hold a pattern's cells, where they fall in a universe.
+pub(crate) fn for_each_piece(
+    universe: Universe,
     cells: &Cells,
-    convert: impl Fn(Tile) -> Tile,
+    mut visit: impl FnMut(Tile) -> Result<()>,
 ) -> Result<()> {
     let Some(bounds) = cells.measure().bounds else { return Ok(()) };
     cells.for_each_tile(|tile| {
         // Only the bounding box is sure not to overlap itself when it wraps.
         let Some(rect) = tile.rect().intersection(bounds) else { return Ok(()) };
-        let Universe::Torus(torus) = engine.universe() else { return engine.write(&convert(tile.cropped(rect))) };
-        torus.rect().wrap(rect).try_for_each(|(piece, moved)| {
-            engine.write(&convert(tile.cropped(piece.moved(-moved.x, -moved.y)).moved(moved.x, moved.y)))
-        })
+        let Universe::Torus(torus) = universe else { return visit(tile.cropped(rect)) };
+        let mut pieces = torus.rect().wrap(rect);
+        pieces.try_for_each(|(piece, by)| visit(tile.cropped(piece.moved(-by.x, -by.y)).moved(by.x, by.y)))
     })
 }

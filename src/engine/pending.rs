@@ -2,31 +2,36 @@
 
 use super::Result;
 
-/// A value that can be polled for, or waited for.
+/// A value that can be polled for, and taken when it has arrived.
 pub struct Pending<T>(Box<dyn Source<T>>);
 
 /// Where a [`Pending`] value comes from.
 pub(super) trait Source<T> {
-    fn poll(&mut self) -> Result<Option<T>>;
-    fn wait(&mut self) -> Result<T>;
+    fn is_ready(&mut self) -> Result<bool>;
+    fn wait(self: Box<Self>) -> Result<T>;
 }
 
-struct Known<T>(T);
+/// Some values, and what to make of them.
+struct Gathering<P, F>(Vec<Pending<P>>, F);
 
-impl<T: Clone> Source<T> for Known<T> {
-    fn poll(&mut self) -> Result<Option<T>> {
-        self.wait().map(Some)
+impl<P, T, F: FnOnce(Vec<P>) -> T> Source<T> for Gathering<P, F> {
+    fn is_ready(&mut self) -> Result<bool> {
+        self.0.iter_mut().try_fold(true, |all, part| Ok(all && part.is_ready()?))
     }
 
-    fn wait(&mut self) -> Result<T> {
-        Ok(self.0.clone())
+    fn wait(self: Box<Self>) -> Result<T> {
+        self.0.into_iter().map(Pending::wait).collect::<Result<_>>().map(self.1)
     }
 }
 
-impl<T: Clone + 'static> Pending<T> {
+impl<T: 'static> Pending<T> {
     /// A value that is known already.
     pub fn known(value: T) -> Self {
-        Self::new(Known(value))
+        Self::gathering(Vec::<Self>::new(), |_| value)
+    }
+
+    pub(crate) fn gathering<P: 'static>(parts: Vec<Pending<P>>, combine: impl FnOnce(Vec<P>) -> T + 'static) -> Self {
+        Self::new(Gathering(parts, combine))
     }
 }
 
@@ -35,13 +40,13 @@ impl<T> Pending<T> {
         Self(Box::new(source))
     }
 
-    /// The value, if it has arrived. Never blocks.
-    pub fn poll(&mut self) -> Result<Option<T>> {
-        self.0.poll()
+    /// Whether the value has arrived. Never blocks.
+    pub fn is_ready(&mut self) -> Result<bool> {
+        self.0.is_ready()
     }
 
-    /// Blocks until the value arrives.
-    pub fn wait(mut self) -> Result<T> {
+    /// The value, after blocking until it arrives. A browser cannot block, so poll first there.
+    pub fn wait(self) -> Result<T> {
         self.0.wait()
     }
 }

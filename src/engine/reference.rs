@@ -17,13 +17,14 @@ pub struct ReferenceEngine {
     rule: Rule,
     /// In reading order.
     cells: Vec<bool>,
+    before: Option<Vec<bool>>,
 }
 
 impl ReferenceEngine {
     /// An empty torus.
     pub fn new(torus: Torus, rule: Rule) -> Result<Self> {
         memory::ensure(2 * torus.area()).map_err(|shortage| EngineError::Memory { torus, shortage })?;
-        Ok(Self { torus, rule, cells: vec![false; torus.area() as usize] })
+        Ok(Self { torus, rule, cells: vec![false; torus.area() as usize], before: None })
     }
 
     fn step(&mut self) {
@@ -31,6 +32,7 @@ impl ReferenceEngine {
         let around = |at: usize, length: usize| {
             [if at == 0 { length - 1 } else { at - 1 }, at, if at + 1 == length { 0 } else { at + 1 }]
         };
+        self.before = None;
         let mut next = Vec::with_capacity(self.cells.len());
         for y in 0..height {
             for x in 0..width {
@@ -44,7 +46,7 @@ impl ReferenceEngine {
                 next.push(self.rule.next(alive, block - u32::from(alive)));
             }
         }
-        self.cells = next;
+        self.before = Some(std::mem::replace(&mut self.cells, next));
     }
 
     fn index(&self, point: Point) -> usize {
@@ -77,6 +79,7 @@ impl Engine for ReferenceEngine {
 
     fn clear(&mut self) -> Result<()> {
         self.cells.fill(false);
+        self.before = None;
         Ok(())
     }
 
@@ -94,9 +97,9 @@ impl Engine for ReferenceEngine {
         Ok(())
     }
 
-    fn read(&mut self, rect: Rect) -> Result<Tile> {
+    fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         on_grid(self.torus, rect)?;
-        Ok(Tile::from_cells(rect, |point| self.cells[self.index(point)]))
+        Ok(Pending::known(Tile::from_cells(rect, |point| self.cells[self.index(point)])))
     }
 
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
@@ -125,5 +128,9 @@ impl Engine for ReferenceEngine {
             }
         }
         Ok(View::Host(populations))
+    }
+
+    fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
+        self.before.clone().map(|cells| Self { cells, before: None, ..*self }.view(viewport)).transpose()
     }
 }

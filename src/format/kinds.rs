@@ -46,17 +46,6 @@ pub(crate) trait BandWriter {
 }
 
 impl Format {
-    pub(super) fn from_extension(extension: &str) -> Option<Self> {
-        Some(match extension {
-            "rle" => Self::Rle,
-            "mc" => Self::Macrocell,
-            "cells" => Self::Plaintext,
-            "lif" | "life" => Self::Life106,
-            "pbm" => Self::Pbm,
-            _ => return None,
-        })
-    }
-
     /// Fails if a file would load under another rule.
     pub fn check_rule(self, rule: Rule) -> Result<(), Unsuitable> {
         if rule != Rule::LIFE && matches!(self, Self::Plaintext | Self::Life106) {
@@ -68,8 +57,7 @@ impl Format {
 
     /// Fails if a file would run to many gigabytes more than the universe takes in memory.
     pub(crate) fn check_size(self, universe: Universe, population: u128, extent: Rect) -> Result<(), Unsuitable> {
-        let (longest, area) =
-            (extent.width().max(extent.height()), u128::from(extent.width()) * u128::from(extent.height()));
+        let (longest, area) = (extent.width().max(extent.height()), extent.area());
         let on_torus = universe != Universe::Plane;
         let fits = |format| match format {
             Self::Macrocell => true,

@@ -3,24 +3,29 @@
 mod about;
 pub mod apgcode;
 mod error;
+mod file_name;
 mod header;
 mod kinds;
 mod lif;
 mod lines;
-pub(crate) mod macrocell;
+mod macrocell;
 mod output;
 mod pbm;
 mod plaintext;
 mod rle;
+mod write;
 
 use std::io::{self, BufRead, BufReader, Read};
 
 pub use about::About;
 pub use error::{Fault, ReadError};
+pub use file_name::FileKind;
 pub use header::Header;
 pub(crate) use kinds::BandWriter;
 pub use kinds::{Format, Unsuitable};
 pub use output::Output;
+pub use write::WriteError;
+pub(crate) use write::{Source, write};
 
 use self::lines::Lines;
 use crate::model::Cells;

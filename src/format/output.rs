@@ -8,27 +8,17 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use super::Format;
-
-/// A path that is known to be writable, and the format that its name asks for.
+/// A path that is known to be writable.
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
-    format: Format,
-    gzipped: bool,
 }
 
 impl Output {
     /// Checks that the path can be written, without touching what is there.
     pub fn check(path: &Path) -> io::Result<Self> {
-        let name = path.to_string_lossy().to_lowercase();
-        let (name, gzipped) = name.strip_suffix(".gz").map_or((&*name, false), |name| (name, true));
-        let format = name.rsplit_once('.').and_then(|(_, extension)| Format::from_extension(extension));
-        let format = format.ok_or_else(|| {
-            io::Error::other("end the name with .rle, .mc, .cells, .lif or .pbm, and add .gz to compress it")
-        })?;
         // Saving through a link replaces its target, not the link.
-        let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()), format, gzipped };
+        let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
         match fs::metadata(&output.path) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
             Ok(_) => drop(File::options().append(true).open(&output.path)?),
@@ -39,27 +29,13 @@ impl Output {
         Ok(output)
     }
 
-    /// The format that the name asks for.
-    pub fn format(&self) -> Format {
-        self.format
-    }
-
     /// Replaces the file with what `write` writes, if all of that succeeds.
-    pub fn save<E: From<io::Error>>(
-        &self,
-        write: impl FnOnce(&mut dyn Write, Format) -> Result<(), E>,
-    ) -> Result<(), E> {
+    pub fn save<E: From<io::Error>>(&self, write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {
         let mut draft = self.draft()?;
         if let Ok(old) = fs::metadata(&self.path) {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        if self.gzipped {
-            let mut encoder = flate2::write::GzEncoder::new(draft.as_file_mut(), flate2::Compression::default());
-            write(&mut encoder, self.format)?;
-            encoder.finish()?;
-        } else {
-            write(draft.as_file_mut(), self.format)?;
-        }
+        write(draft.as_file_mut())?;
         draft.as_file().sync_all()?;
         draft.persist(&self.path).map_err(|failure| failure.error)?;
         Ok(())
@@ -83,7 +59,7 @@ mod tests {
         let path = folder.path().join("work.rle");
         fs::write(&path, "old").unwrap();
 
-        let saved = Output::check(&path).unwrap().save(|file, _| {
+        let saved = Output::check(&path).unwrap().save(|file| {
             file.write_all(b"half")?;
             Err(io::Error::from(io::ErrorKind::StorageFull))
         });

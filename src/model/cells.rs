@@ -39,19 +39,54 @@ impl Cells {
     /// The cells of one rectangle.
     pub fn to_tile(&self, rect: Rect) -> Tile {
         let mut whole = Tile::empty(rect);
-        let Ok(()) = self.for_each_tile(|tile| {
-            whole.overlay(tile);
-            Ok::<_, std::convert::Infallible>(())
-        });
+        match self {
+            Self::Tiles(pattern) => pattern.tiles().iter().for_each(|tile| whole.overlay(tile)),
+            Self::Tree(tree) => tree.overlay_on(&mut whole),
+        }
         whole
     }
 
+    /// About how much memory they take.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Tiles(pattern) => pattern.tiles().iter().map(tile_bytes).sum(),
+            Self::Tree(tree) => size_of_val(tree.nodes()) as u64,
+        }
+    }
+
+    /// The cells spelled out, unless they are a tree that would then take more than so many bytes.
+    pub fn into_pattern(self, mut most_bytes: u64) -> Option<Pattern> {
+        if let Self::Tiles(pattern) = self {
+            return Some(pattern);
+        }
+        let mut tiles = Vec::new();
+        // A band of a tree is spelled out whole, so a very wide one must be refused before that.
+        (self.measure().population / 8 <= most_bytes.into()).then_some(())?;
+        self.for_each_tile(|tile| {
+            most_bytes = most_bytes.checked_sub(tile_bytes(tile)).ok_or(())?;
+            tiles.push(tile.clone());
+            Ok::<_, ()>(())
+        })
+        .ok()?;
+        Some(Pattern::from_tiles(tiles))
+    }
+
     /// The cells as a tree.
-    pub fn to_tree(&self) -> Cow<'_, Quadtree> {
+    pub(crate) fn to_tree(&self) -> Cow<'_, Quadtree> {
         match self {
             Self::Tiles(pattern) => Cow::Owned(pattern.into()),
             Self::Tree(tree) => Cow::Borrowed(tree),
         }
+    }
+}
+
+fn tile_bytes(tile: &Tile) -> u64 {
+    (size_of::<Tile>() + size_of_val(tile.words())) as u64
+}
+
+impl From<Pattern> for Cells {
+    fn from(pattern: Pattern) -> Self {
+        Self::Tiles(pattern)
     }
 }
 

@@ -4,7 +4,7 @@
 use std::{fmt, str::FromStr};
 
 /// The position of a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
     /// Grows to the right.
     pub x: i64,
@@ -13,7 +13,7 @@ pub struct Point {
 }
 
 /// The cells from `left` and `top` up to, but not including, `right` and `bottom`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
     /// The first column.
     pub left: i64,
@@ -46,6 +46,11 @@ impl Rect {
         self.bottom.abs_diff(self.top)
     }
 
+    /// The number of cells.
+    pub fn area(self) -> u128 {
+        u128::from(self.width()) * u128::from(self.height())
+    }
+
     /// The top-left cell.
     pub fn corner(self) -> Point {
         Point { x: self.left, y: self.top }
@@ -61,6 +66,12 @@ impl Rect {
     #[must_use]
     pub fn relative_to(self, frame: Self) -> Self {
         self.moved(-frame.left, -frame.top)
+    }
+
+    /// The same rectangle, with so many more cells on every side.
+    #[must_use]
+    pub fn grown(self, by: i64) -> Self {
+        Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
     }
 
     /// Whether all of another rectangle lies in this one.
@@ -119,6 +130,12 @@ impl Rect {
         [(dx, dy), (dx - width, dy), (dx, dy - height), (dx - width, dy - height)]
             .into_iter()
             .filter_map(move |(x, y)| Some((rect.moved(x, y).intersection(self)?, Point { x, y })))
+    }
+}
+
+impl From<Point> for Rect {
+    fn from(Point { x, y }: Point) -> Self {
+        Self::new(x, y, 1, 1)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Measurement, Rect, Tile};
+use super::{Measurement, Point, Rect, Scatter, Tile};
 use crate::memory::{self, OutOfMemory};
 
 /// Live cells, held in tiles that do not overlap.
@@ -13,8 +13,16 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub(crate) fn from_tiles(tiles: Vec<Tile>) -> Self {
+    /// The cells of tiles that do not overlap.
+    pub fn from_tiles(tiles: Vec<Tile>) -> Self {
         Self { measurement: tiles.iter().map(Tile::measure).sum(), tiles }
+    }
+
+    /// These cells, which may come in any order.
+    pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, OutOfMemory> {
+        let mut cells = Scatter::default();
+        points.into_iter().try_for_each(|point| cells.add(point, 1))?;
+        cells.finish()
     }
 
     /// The tiles, which hold every live cell and may reach past the bounding box.
@@ -35,6 +43,17 @@ impl Pattern {
         self.moved(by.left, by.top)
     }
 
+    /// The same cells in a rectangle whose edges wrap, and which is no smaller than they are.
+    #[must_use]
+    pub(crate) fn wrapped_into(&self, sheet: Rect) -> Self {
+        let wrap = |tile: &Tile| -> Vec<Tile> {
+            let listed = self.measurement.bounds.and_then(|bounds| bounds.intersection(tile.rect()));
+            let pieces = listed.into_iter().flat_map(|rect| sheet.wrap(rect));
+            pieces.map(|(piece, by)| tile.cropped(piece.moved(-by.x, -by.y)).moved(by.x, by.y)).collect()
+        };
+        Self::from_tiles(self.tiles.iter().flat_map(wrap).collect())
+    }
+
     /// The same cells, moved right by `dx` and down by `dy`.
     #[must_use]
     pub fn moved(self, dx: i64, dy: i64) -> Self {
@@ -50,7 +69,7 @@ impl Pattern {
 ///
 /// Rows are gathered into bands, and each band is cut into tiles where it has wide gaps.
 #[derive(Default)]
-pub struct PatternBuilder {
+pub(crate) struct PatternBuilder {
     tiles: Vec<Tile>,
     spans: Vec<Span>,
     words: Vec<u64>,

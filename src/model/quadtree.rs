@@ -8,7 +8,7 @@ use super::{Measurement, Pattern, Point, Rect, Square, Tile};
 
 /// A node of a [`Quadtree`]. Nodes are numbered from 1, and 0 stands for empty space of any size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Quad {
+pub(crate) enum Quad {
     /// 8×8 cells, at level 3: a byte a row from the top, with the leftmost cell in the lowest bit.
     Leaf(u64),
     /// A square of 2^`level` cells a side.
@@ -46,7 +46,7 @@ const TILE_LEVEL: u32 = 6;
 
 impl Quadtree {
     /// The nodes, children before their parents. None is empty.
-    pub fn nodes(&self) -> &[Quad] {
+    pub(crate) fn nodes(&self) -> &[Quad] {
         &self.nodes
     }
 
@@ -57,7 +57,7 @@ impl Quadtree {
 
     /// Calls `visit` with each band of rows that has live cells, from the top. A band is its tiles
     /// from left to right, with wide gaps left out.
-    pub fn for_each_band<E>(&self, mut visit: impl FnMut(&[Tile]) -> Result<(), E>) -> Result<(), E> {
+    pub(crate) fn for_each_band<E>(&self, mut visit: impl FnMut(&[Tile]) -> Result<(), E>) -> Result<(), E> {
         let Some(root) = self.nodes.last() else { return Ok(()) };
         let mut strips = vec![vec![(Square::root(root.level()), self.nodes.len() as u32)]];
         while let Some(strip) = strips.pop() {
@@ -75,6 +75,13 @@ impl Quadtree {
             }
         }
         Ok(())
+    }
+
+    /// Adds those of its live cells that lie in a tile.
+    pub(super) fn overlay_on(&self, tile: &mut Tile) {
+        if let Some(root) = self.nodes.last() {
+            self.paint(Square::root(root.level()), self.nodes.len() as u32, tile);
+        }
     }
 
     fn quarters(&self, square: Square, node: u32) -> impl Iterator<Item = (Square, u32)> + use<> {
@@ -97,6 +104,7 @@ impl Quadtree {
         let Point { x, y } = square.corner();
         match self.nodes.get((node as usize).wrapping_sub(1)) {
             None => {}
+            Some(_) if square.clip(tile.rect()).is_none() => {}
             Some(Quad::Leaf(cells)) => {
                 (y..).zip(cells.to_le_bytes()).for_each(|(y, row)| tile.add(Point { x, y }, row.into()))
             }

@@ -71,6 +71,14 @@ impl Rule {
         neighbours <= 8 && counts >> neighbours & 1 == 1
     }
 
+    /// The rule with the other outcome for a live or dead cell that has so many neighbours.
+    #[must_use]
+    pub fn toggled(self, alive: bool, neighbours: u32) -> Self {
+        let bit = 1_u16.unbounded_shl(neighbours);
+        let (births, survivals) = if alive { (0, bit) } else { (bit, 0) };
+        Self::from_masks(self.births ^ births, self.survivals ^ survivals)
+    }
+
     /// Whether empty space comes to life: a B0 rule.
     pub fn fills_empty_space(self) -> bool {
         self.next(false, 0)

@@ -23,10 +23,7 @@ impl Pattern {
             return self;
         }
         let sheet = Rect::new(x.unwrap_or(whole.left), y.unwrap_or(whole.top), whole.width(), whole.height());
-        let pieces = self.tiles().iter().flat_map(|tile| {
-            sheet.wrap(tile.rect()).map(|(piece, by)| tile.cropped(piece.moved(-by.x, -by.y)).moved(by.x, by.y))
-        });
-        Self::from_tiles(pieces.collect())
+        self.wrapped_into(sheet)
     }
 }
 

@@ -20,12 +20,19 @@ pub struct DensityError;
 impl Density {
     /// Near the density at which Life's soups leave the most behind.
     pub const DEFAULT: Self = Self(0.375);
+    /// Every cell is dead.
+    pub const EMPTY: Self = Self(0.0);
     /// Every cell is alive.
     pub const FULL: Self = Self(1.0);
 
     /// A density from 0 to 1.
     pub fn new(share: f64) -> Result<Self, DensityError> {
         (0.0..=1.0).contains(&share).then_some(Self(share)).ok_or(DensityError)
+    }
+
+    /// The number from 0 to 1.
+    pub fn share(self) -> f64 {
+        self.0
     }
 
     /// The number that a live cell's draw is below, or `None` if every draw is.

@@ -166,6 +166,11 @@ impl Tile {
         })
     }
 
+    /// Whether all its cells are dead.
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
     /// Counts and bounds the live cells.
     pub fn measure(&self) -> Measurement {
         let measure_row = |y| {

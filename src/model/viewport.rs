@@ -47,6 +47,21 @@ impl Viewport {
         })
     }
 
+    /// Adds a rectangle of one part to a view, as `count` finds its piece of each block.
+    #[inline(always)]
+    pub(crate) fn tally_pieces(self, part: ViewPart, rect: Rect, view: &mut [u32], count: impl Fn(Rect) -> u32) {
+        let Self { scale, blocks } = self;
+        for y in rect.top >> scale..=(rect.bottom - 1) >> scale {
+            for x in rect.left >> scale..=(rect.right - 1) >> scale {
+                let Some(piece) = Rect::new(x << scale, y << scale, 1 << scale, 1 << scale).intersection(rect) else {
+                    continue;
+                };
+                let index = ((y - part.first_block.y) * blocks.width() as i64 + x - part.first_block.x) as usize;
+                view[index] = view[index].saturating_add(count(piece));
+            }
+        }
+    }
+
     /// Adds those cells of a tile that lie in one part to a view.
     #[inline(always)] // So that an engine can compile it with the processor's bit count.
     pub(crate) fn tally(self, part: ViewPart, tile: &Tile, view: &mut [u32]) {

@@ -31,6 +31,8 @@ pub struct Camera {
     centre: [Along; 2],
     /// Pixels to a cell, before rounding.
     zoom: f64,
+    /// Whether large cells are a whole number of pixels.
+    snaps: bool,
 }
 
 /// A place on one axis, counted from the universe's anchor. A float alone would lose whole cells
@@ -64,8 +66,16 @@ impl Camera {
         let universe = universe.into();
         let Point { x, y } = universe.anchor();
         let centre = [x, y].map(|anchor| Along::midway(0, 0, anchor));
-        let mut camera = Self { universe, picture, centre, zoom: cell_size * picture.display_scale };
+        let mut camera = Self { universe, picture, centre, zoom: cell_size * picture.display_scale, snaps: true };
         camera.resize(picture);
+        camera
+    }
+
+    /// Looks at the middle of a rectangle, with cells of exactly this many physical pixels.
+    pub fn framing(universe: impl Into<Universe>, picture: Picture, rect: Rect, pixels_per_cell: f64) -> Self {
+        let mut camera = Self { snaps: false, ..Self::new(universe, picture, 1.0) };
+        camera.set_zoom(pixels_per_cell);
+        camera.centre_on(rect);
         camera
     }
 
@@ -112,18 +122,50 @@ impl Camera {
         self.pan(Pixel { x: (anchor.x - middle.x) * shift, y: (anchor.y - middle.y) * shift });
     }
 
+    /// A camera part of the way through a zoom, whose cells may be of any size.
+    #[must_use]
+    pub fn magnified(mut self, anchor: Pixel, factor: f64) -> Self {
+        (self.zoom, self.snaps) = (self.pixels_per_cell(), false);
+        self.zoom_about(anchor, factor);
+        self
+    }
+
     /// Shows all of a rectangle, with some room around it.
     pub fn fit(&mut self, rect: Rect) {
-        let anchor = self.universe.anchor();
-        self.centre = [Along::midway(rect.left, rect.right, anchor.x), Along::midway(rect.top, rect.bottom, anchor.y)];
         let zoom = (0.9 * self.zoom_to_fill(rect)).min(CLOSEST_FIT * self.picture.display_scale);
         self.set_zoom(if zoom >= 1.0 { zoom.floor() } else { zoom });
+        self.centre_on(rect);
+    }
+
+    /// Puts the middle of a rectangle in the middle of the picture.
+    pub fn centre_on(&mut self, rect: Rect) {
+        let anchor = self.universe.anchor();
+        self.centre = [Along::midway(rect.left, rect.right, anchor.x), Along::midway(rect.top, rect.bottom, anchor.y)];
         self.pan(Pixel::default());
     }
 
-    /// Physical pixels to a cell. From 1 up it is a whole number, so that all cells look alike.
+    /// The cell under a pixel. On a torus, cells run on past the edges.
+    pub fn cell_at(&self, pixel: Pixel) -> Point {
+        let (cell, anchor, [left, top]) = (self.pixels_per_cell(), self.universe.anchor(), self.corner());
+        let under = |corner: Along, pixel: f64, anchor: i64| {
+            let reach = i128::from(Universe::REACH);
+            (corner.plus((pixel.floor() + 0.5) / cell).cell + i128::from(anchor)).clamp(-reach, reach - 1) as i64
+        };
+        Point { x: under(left, pixel.x, anchor.x), y: under(top, pixel.y, anchor.y) }
+    }
+
+    /// Where the top-left corner of a cell is, which may be outside the picture.
+    pub fn pixel_of(&self, point: Point) -> Pixel {
+        let (cell, anchor, [left, top]) = (self.pixels_per_cell(), self.universe.anchor(), self.corner());
+        let along = |corner: Along, at: i64, anchor: i64| {
+            ((i128::from(at) - i128::from(anchor) - corner.cell) as f64 - corner.offset) * cell
+        };
+        Pixel { x: along(left, point.x, anchor.x), y: along(top, point.y, anchor.y) }
+    }
+
+    /// Physical pixels to a cell. From 1 up it is usually a whole number, so that all cells look alike.
     pub fn pixels_per_cell(&self) -> f64 {
-        if self.zoom >= 1.0 { self.zoom.round() } else { self.zoom }
+        if self.snaps && self.zoom >= 1.0 { self.zoom.round() } else { self.zoom }
     }
 
     /// The blocks to draw: the smallest that no pixel grid can miss.

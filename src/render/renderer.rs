@@ -1,29 +1,10 @@
 //! The render pass.
 
-use super::Camera;
-use crate::{
-    engine::{Engine, Gpu, Result, View},
-    model::Universe,
+use super::{
+    Camera, Look, Picture,
+    scene::{self, Scene},
 };
-
-/// `Scene` of draw.wgsl.
-#[derive(Clone, Copy, bytemuck::NoUninit)]
-#[repr(C)]
-struct Scene {
-    home: [f32; 4],
-    torus: [u32; 2],
-    corner_cell: [u32; 2],
-    corner_offset: [f32; 2],
-    first_block: [u32; 2],
-    blocks_across: u32,
-    scale: u32,
-    cells_per_pixel: f32,
-    cell_area: f32,
-    line_pixels: f32,
-    grid_opacity: f32,
-    seam_opacity: f32,
-    linear_target: u32,
-}
+use crate::engine::{Engine, Gpu, Result, View};
 
 const SHADER: &str = include_str!("../../shaders/draw.wgsl");
 
@@ -33,8 +14,9 @@ pub struct Renderer {
     gpu: Gpu,
     pipeline: wgpu::RenderPipeline,
     format: wgpu::TextureFormat,
-    /// Whether lines fade in between cells as they grow.
-    pub grid_lines: bool,
+    prepared: Option<(wgpu::BindGroup, Picture)>,
+    /// How the next picture will look.
+    pub look: Look,
 }
 
 impl Renderer {
@@ -63,13 +45,13 @@ impl Renderer {
             multiview_mask: None,
             cache: None,
         });
-        Self { gpu: gpu.clone(), pipeline, format, grid_lines: true }
+        Self { gpu: gpu.clone(), pipeline, format, prepared: None, look: Look::default() }
     }
 
-    /// Draws what the camera sees, without waiting for the device.
-    pub fn draw(&self, engine: &mut dyn Engine, camera: &Camera, target: &wgpu::TextureView) -> Result<()> {
+    /// Takes in what the camera sees, without waiting for the device.
+    pub fn prepare(&mut self, engine: &mut dyn Engine, camera: &Camera) -> Result<()> {
         let gpu = &self.gpu;
-        let populations = match engine.view(camera.viewport())? {
+        let on_device = |view| match view {
             View::Device(view) => view.buffer().clone(),
             View::Host(populations) => {
                 let buffer = gpu.storage("view", size_of_val(&populations[..]) as u64);
@@ -77,12 +59,30 @@ impl Renderer {
                 buffer
             }
         };
-        let scene = gpu.uniform(&self.scene(camera));
-        let bindings = gpu.bind(
-            &self.pipeline.get_bind_group_layout(0),
-            [scene.as_entire_binding(), populations.as_entire_binding()],
-        );
+        let (now, before) = scene::views(engine, camera, self.look)?;
+        let now = on_device(now);
+        let before = before.map_or_else(|| now.clone(), on_device);
+        let scene =
+            gpu.uniform(&Scene { linear_target: self.format.is_srgb().into(), ..Scene::new(camera, self.look) });
+        let resources = [&scene, &now, &before].map(wgpu::Buffer::as_entire_binding);
+        self.prepared = Some((gpu.bind(&self.pipeline.get_bind_group_layout(0), resources), camera.picture()));
+        gpu.check()
+    }
 
+    /// Draws what was last prepared into a pass of the caller's, with its top-left corner at this
+    /// pixel. It changes the pass's viewport.
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'_>, left: u32, top: u32) {
+        let Some((bindings, picture)) = &self.prepared else { return };
+        pass.set_viewport(left as f32, top as f32, picture.width as f32, picture.height as f32, 0.0, 1.0);
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Fills a target of the camera's size with what it sees, without waiting for the device.
+    pub fn draw(&mut self, engine: &mut dyn Engine, camera: &Camera, target: &wgpu::TextureView) -> Result<()> {
+        self.prepare(engine, camera)?;
+        let gpu = &self.gpu;
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         let attachment = wgpu::RenderPassColorAttachment {
             view: target,
@@ -94,53 +94,10 @@ impl Renderer {
             color_attachments: &[Some(attachment)],
             ..Default::default()
         });
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
-        pass.draw(0..3, 0..1);
+        self.paint(&mut pass, 0, 0);
         drop(pass);
         gpu.queue().submit([encoder.finish()]);
         gpu.check()
-    }
-
-    fn scene(&self, camera: &Camera) -> Scene {
-        let (viewport, cell, corner) = (camera.viewport(), camera.pixels_per_cell(), camera.corner());
-        let display_scale = camera.picture().display_scale;
-        let grid_opacity = if self.grid_lines { ((cell / display_scale - 4.0) / 8.0).clamp(0.0, 1.0) } else { 0.0 };
-        let block = f64::from(viewport.scale).exp2();
-        // The plane is drawn as a torus of the blocks in view, which is too large for its seams to show.
-        let plane = Scene {
-            home: [0.0, 0.0, f32::MAX, f32::MAX],
-            torus: [viewport.blocks.width() as u32, viewport.blocks.height() as u32],
-            corner_cell: [0; 2],
-            corner_offset: corner
-                .map(|along| (((along.cell & ((1 << viewport.scale) - 1)) as f64 + along.offset) / block) as f32),
-            first_block: [0; 2],
-            blocks_across: viewport.blocks.width() as u32,
-            scale: 0,
-            cells_per_pixel: (cell * block).recip() as f32,
-            cell_area: (block * block) as f32,
-            line_pixels: display_scale.floor().max(1.0) as f32,
-            grid_opacity: grid_opacity as f32,
-            seam_opacity: 0.0,
-            linear_target: self.format.is_srgb().into(),
-        };
-        let Universe::Torus(torus) = camera.universe() else { return plane };
-
-        let sides = [torus.width(), torus.height()];
-        let [left, top] = corner.map(|along| -(along.cell as f64 + along.offset) * cell);
-        let [width, height] = sides.map(|cells| (f64::from(cells) * cell).max(1.0));
-        Scene {
-            home: [left, top, left + width, top + height].map(|edge| edge as f32),
-            torus: sides,
-            corner_cell: [0, 1].map(|axis| corner[axis].cell.rem_euclid(sides[axis].into()) as u32),
-            corner_offset: corner.map(|along| along.offset as f32),
-            first_block: [viewport.blocks.left as u32, viewport.blocks.top as u32],
-            scale: viewport.scale,
-            cells_per_pixel: cell.recip() as f32,
-            cell_area: 1.0,
-            seam_opacity: 0.6,
-            ..plane
-        }
     }
 }
 
@@ -154,7 +111,9 @@ mod tests {
         assert_same_layout!(
             validated(SHADER),
             Scene {
+                colours,
                 home,
+                size,
                 torus,
                 corner_cell,
                 corner_offset,
@@ -166,7 +125,8 @@ mod tests {
                 line_pixels,
                 grid_opacity,
                 seam_opacity,
-                linear_target
+                linear_target,
+                padding
             }
         );
     }

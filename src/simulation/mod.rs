@@ -1,54 +1,17 @@
 //! An engine with its generation and the start that it can return to.
 
 mod save;
+mod start;
 
 use std::{io, time::Duration};
 
+pub use start::Start;
+
 use crate::{
-    engine::{self, Engine, EngineError, Until},
-    format::{Document, Unsuitable},
-    model::{Cells, Density, Measurement, Rect, Rule, Soup, Torus, Universe},
+    engine::{Engine, EngineError, Until},
+    format::Unsuitable,
+    model::{Measurement, Rect, Rule, Torus, Universe},
 };
-
-/// The recipe for a simulation's first cells. It is far smaller than a copy of a large grid.
-#[derive(Clone, Debug)]
-pub enum Start {
-    /// Random cells.
-    Soup(Soup),
-    /// A pattern from a file or the catalogue.
-    Document(Document),
-}
-
-impl Start {
-    /// The generation at which it stands.
-    pub fn generation(&self) -> u128 {
-        match self {
-            Self::Soup(_) => 0,
-            Self::Document(document) => document.header.generation,
-        }
-    }
-
-    /// The rectangle that it lists cells in, if it lists any.
-    pub fn extent(&self) -> Option<Rect> {
-        match self {
-            Self::Soup(soup) => Some(soup.rect),
-            Self::Document(document) => document.cells.measure().bounds,
-        }
-    }
-
-    /// Fails if it would overlap itself in this universe, or fill it without end.
-    pub fn check_fit(&self, universe: Universe) -> Result<(), SimulationError> {
-        match (universe, self.extent(), self) {
-            (Universe::Torus(torus), Some(extent), _) if !torus.holds(extent) => {
-                Err(SimulationError::DoesNotFit { extent, torus })
-            }
-            (Universe::Plane, _, Self::Document(Document { header, lists_dead_cells: true, .. })) => {
-                Err(EngineError::FillsThePlane(header.rule).into())
-            }
-            _ => Ok(()),
-        }
-    }
-}
 
 /// Why a simulation could not start or go on.
 #[derive(Debug, thiserror::Error)]
@@ -91,16 +54,16 @@ impl Simulation {
     pub fn new(mut engine: Box<dyn Engine>, rule: Rule, start: Start) -> Result<Self, SimulationError> {
         start.check_fit(engine.universe())?;
         engine.set_rule(rule)?;
-        let mut simulation = Self { engine, rule, generation: start.generation(), start };
-        simulation.place_start()?;
-        Ok(simulation)
+        start.place_on(&mut *engine)?;
+        Ok(Self { engine, rule, generation: start.generation(), start })
     }
 
     /// Replaces the cells and the generation. A start that does not fit changes nothing.
     pub fn load(&mut self, start: Start) -> Result<(), SimulationError> {
         start.check_fit(self.universe())?;
         // The plane's memory cap may turn out to be too small for it, and a tree is cheap to keep.
-        let kept = (self.universe() == Universe::Plane).then(|| self.engine.snapshot()).transpose()?;
+        let kept =
+            (self.universe() == Universe::Plane).then(|| self.engine.snapshot(Universe::Plane.rect())).transpose()?;
         let before = (std::mem::replace(&mut self.start, start), self.generation);
         let outcome = self.reset();
         if let (Err(_), Some(cells)) = (&outcome, kept) {
@@ -115,32 +78,7 @@ impl Simulation {
     pub fn reset(&mut self) -> Result<(), SimulationError> {
         self.generation = self.start.generation();
         self.engine.clear()?;
-        Ok(self.place_start()?)
-    }
-
-    fn place_start(&mut self) -> Result<(), EngineError> {
-        match &self.start {
-            Start::Soup(soup) => self.engine.sow(soup),
-            Start::Document(Document { cells, lists_dead_cells: true, .. }) => {
-                self.engine.sow(&Soup { density: Density::FULL, seed: 0, rect: self.universe().rect() })?;
-                engine::place_tiles(&mut *self.engine, cells, |tile| tile.inverted())
-            }
-            Start::Document(Document { cells, .. }) => self.engine.place(cells),
-        }
-    }
-
-    /// Carries the cells, rule and generation over to an empty engine, which may have another
-    /// universe. They become the start. If that fails, nothing has changed.
-    pub fn move_to(&mut self, engine: Box<dyn Engine>) -> Result<(), SimulationError> {
-        let mut document = self.snapshot()?;
-        document.cells = match (document.cells, self.universe()) {
-            (Cells::Tiles(pattern), Universe::Torus(torus)) if engine.universe() != self.universe() => {
-                Cells::Tiles(pattern.unwrapped(torus))
-            }
-            (cells, _) => cells,
-        };
-        *self = Self::new(engine, self.rule, Start::Document(document))?;
-        Ok(())
+        Ok(self.start.place_on(&mut *self.engine)?)
     }
 
     /// The engine, for reading, measuring and viewing its cells.

@@ -96,6 +96,7 @@ fn a_count_is_of_the_generation_at_which_it_was_asked_for() {
     let mut pending = engine.measure().unwrap();
     crate::support::run(&mut *engine, 1);
     engine.wait(toruslife::engine::Until::Finished).unwrap();
-    let polled = std::iter::repeat_with(|| pending.poll().unwrap()).flatten().next();
+    while !pending.is_ready().unwrap() {}
+    let polled = pending.wait().ok();
     assert_eq!(polled.unwrap().population, 90_000);
 }

@@ -3,10 +3,10 @@
 use toruslife::{
     engine::{Engine, HashLifeEngine, ReferenceEngine},
     model::{Point, Rect, Rule, Torus, Universe},
-    render::{Camera, Picture, Pixel, Renderer},
+    render::{self, Camera, Look, Palette, Picture, Pixel, Renderer},
 };
 
-use crate::support::{Contender, GPU, built_in, soup, torus};
+use crate::support::{Contender, GPU, built_in, run, soup, torus};
 
 const SIDE: u32 = 256;
 const PICTURE: Picture = Picture { width: SIDE, height: SIDE, display_scale: 1.0 };
@@ -20,7 +20,20 @@ impl Image {
     }
 }
 
+/// Draws with the render pass, and checks that its twin on the CPU agrees.
 fn draw(engine: &mut dyn Engine, camera: &Camera) -> Image {
+    let (image, twin) =
+        (render_pass(engine, camera), render::Image::draw(engine, camera, Look::default()).unwrap().wait().unwrap());
+    for (index, (pixel, twin)) in image.0.iter().zip(twin.pixels).enumerate() {
+        assert!(
+            pixel.iter().zip(twin).all(|(a, b)| a.abs_diff(b) <= 1),
+            "pixel {index}: {pixel:?} and {twin:?} from {camera:?}"
+        );
+    }
+    image
+}
+
+fn render_pass(engine: &mut dyn Engine, camera: &Camera) -> Image {
     let format = wgpu::TextureFormat::Rgba8UnormSrgb;
     let size = wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: 1 };
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
@@ -144,4 +157,17 @@ fn the_plane_looks_the_same_however_far_out() {
     let near = pictures(0);
     assert!(near.iter().all(|image| image.0.iter().any(|pixel| pixel[2] > 120)));
     assert!(pictures(1 << 50) == near && pictures(1 << 62) == near);
+}
+
+#[test]
+fn births_and_deaths_have_their_own_colours() {
+    let torus = torus(16, 16);
+    let mut engine = gpu_engine(torus);
+    engine.write(&built_in("blinker")).unwrap();
+    run(&mut *engine, 1);
+    let image = draw(&mut *engine, &Camera::new(torus, PICTURE, 16.0));
+    let Palette { alive, born, died, .. } = Palette::DARK;
+    for (x, y, colour) in [(136, 136, alive), (136, 120, born), (120, 136, died)] {
+        assert!(image.at(x, y).iter().zip(colour).all(|(a, b)| a.abs_diff(b) <= 1), "({x}, {y})");
+    }
 }

@@ -4,6 +4,7 @@
 
 mod cells;
 mod drawing;
+mod editing;
 mod plane;
 mod sizes;
 mod skipping;

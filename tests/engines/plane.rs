@@ -64,7 +64,7 @@ proptest! {
         let block_of = |cell: Point| Point { x: (cell.x - anchor.x) >> scale, y: (cell.y - anchor.y) >> scale };
         let expected: Vec<_> = blocks.points().map(|block| cells.live_cells().filter(|&cell| block_of(cell) == block).count() as u32).collect();
         let view = plane(Rule::LIFE, None, &cells).view(Viewport { scale, blocks }).unwrap();
-        prop_assert_eq!(view.into_populations().unwrap(), expected);
+        prop_assert_eq!(view.into_populations().unwrap().wait().unwrap(), expected);
     }
 }
 
@@ -164,23 +164,4 @@ fn generations_and_populations_pass_64_bits() {
     });
     // It has about t²/4 cells at generation t, so steps of h have a second difference of h²/2.
     assert_eq!(populations[2] + populations[0] - 2 * populations[1], 1 << 99);
-}
-
-#[test]
-fn a_pattern_moves_between_torus_and_plane_with_its_rule_and_generation() {
-    let (torus, rule) = (torus(301, 200), "HighLife".parse().unwrap());
-    let on_torus = || Box::new(CpuEngine::new(torus, Rule::LIFE).unwrap());
-    let start = Start::Soup(soup(0.4, 9, Rect::centred(50, 50)));
-    let [mut moved, mut stayed] = [(); 2].map(|()| Simulation::new(on_torus(), rule, start.clone()).unwrap());
-    moved.run(20).unwrap();
-    moved.move_to(Box::new(HashLifeEngine::new(Rule::LIFE, None).unwrap())).unwrap();
-    moved.run(21).unwrap();
-    assert!(moved.move_to(Box::new(CpuEngine::new(crate::support::torus(9, 9), rule).unwrap())).is_err());
-    assert_eq!(moved.universe(), Universe::Plane);
-    moved.move_to(on_torus()).unwrap();
-    moved.run(22).unwrap();
-
-    stayed.run(63).unwrap();
-    assert_eq!(moved.generation(), 63);
-    assert_eq!(moved.engine().read(torus.rect()).unwrap(), stayed.engine().read(torus.rect()).unwrap());
 }

@@ -23,7 +23,7 @@ pub static CRAMPED_GPU: LazyLock<Gpu> = LazyLock::new(|| {
         max_storage_buffer_binding_size: 1 << 12,
         ..limits
     };
-    Gpu::open_with(&Gpu::instance(), None, cramp).unwrap_or_else(|error| panic!("{error}"))
+    pollster::block_on(Gpu::request(&Gpu::instance(), None, cramp)).unwrap_or_else(|error| panic!("{error}"))
 });
 
 pub fn seeded(cases: u32) -> Config {
@@ -172,7 +172,15 @@ impl Field {
 
     #[track_caller]
     pub fn assert_views(&mut self, viewport: Viewport) {
-        self.assert_same(|engine| engine.view(viewport).unwrap().into_populations().unwrap());
+        self.assert_same(|engine| engine.view(viewport).unwrap().into_populations().unwrap().wait().unwrap());
+    }
+
+    /// After a step of one generation.
+    #[track_caller]
+    pub fn assert_views_before(&mut self, viewport: Viewport) {
+        self.assert_same(|engine| {
+            engine.view_before(viewport).unwrap().unwrap().into_populations().unwrap().wait().unwrap()
+        });
     }
 
     #[track_caller]

@@ -3,6 +3,7 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
+    path::PathBuf,
     process::{Child, Command, Stdio},
     thread::sleep,
     time::{Duration, Instant},
@@ -49,13 +50,27 @@ impl Desktop {
     pub fn open(arguments: &str, display_scale: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
-            .arg(folder.path());
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1280x800x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-nocursor",
+            "-fbdir",
+        ])
+        .arg(folder.path());
         let mut server = Process(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect(INSTALL));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
 
         let mut life = Command::new(env!("CARGO_BIN_EXE_life"));
-        life.args(arguments.split_whitespace()).env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
+        life.current_dir(&folder)
+            .args(arguments.split_whitespace())
+            .env("DISPLAY", &display)
+            .env_remove("WAYLAND_DISPLAY");
         let life = Process(life.env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
         let mut desktop = Self { life, _server: server, display, window: String::new(), folder };
         desktop.window = eventually(|| {
@@ -104,39 +119,67 @@ impl Desktop {
         })
     }
 
-    /// Waits until the screen shows a picture, in which each character is a square of `cell`
-    /// pixels: `O` for a bright one, and `.` for a dark one.
+    /// The screen's green channel, by row and column.
+    fn screen(&self) -> Vec<Vec<u8>> {
+        // The file is an X window dump: a header of big-endian words, a colour map, and pixels.
+        let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
+        let rows = dump[field(0) + 12 * field(19)..].chunks_exact(field(12));
+        rows.map(|row| row.chunks_exact(4).map(|pixel| pixel[1]).collect()).collect()
+    }
+
+    /// Waits until the screen shows a picture, and returns its top-left corner. Each character is a
+    /// square of `cell` pixels: `O` for a bright one, and `.` for a dark one.
     #[track_caller]
-    pub fn shows(&self, [left, top]: [usize; 2], cell: usize, picture: &[&str]) {
+    pub fn find(&self, cell: usize, picture: &[&str]) -> [usize; 2] {
         eventually(|| {
-            // The file is an X window dump: a header of big-endian words, a colour map, and pixels.
-            let dump = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
-            let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
-            let (pixels, stride) = (&dump[field(0) + 12 * field(19)..], field(12));
-            let green = |x: usize, y: usize| {
-                pixels[(top + y * cell + cell / 2) * stride + 4 * (left + x * cell + cell / 2) + 1]
-            };
-            let row = |y| {
-                (0..picture[0].len())
-                    .map(|x| {
-                        if green(x, y) > 200 {
-                            'O'
-                        } else if green(x, y) < 60 {
-                            '.'
-                        } else {
-                            '?'
-                        }
-                    })
-                    .collect()
-            };
-            let found: Vec<String> = (0..picture.len()).map(row).collect();
-            if found == picture { Ok(()) } else { Err(format!("the screen shows\n{}", found.join("\n"))) }
+            let screen = self.screen();
+            let mut corners = (0..screen.len()).flat_map(|top| (0..screen[0].len()).map(move |left| [left, top]));
+            corners.find(|&corner| is_at(&screen, corner, cell, picture)).ok_or(format!("nowhere is {picture:?}"))
+        })
+    }
+
+    /// Waits until the screen shows a picture there.
+    #[track_caller]
+    pub fn shows(&self, corner: [usize; 2], cell: usize, picture: &[&str]) {
+        eventually(|| {
+            is_at(&self.screen(), corner, cell, picture)
+                .then_some(())
+                .ok_or(format!("{picture:?} is not at {corner:?}"))
         });
     }
 
+    /// The file of this name in the window's own folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// How many times the window's main thread has gone to sleep.
+    pub fn naps(&self) -> String {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.life.0.id())).unwrap();
+        status.lines().find(|line| line.starts_with("voluntary_ctxt_switches")).unwrap().into()
+    }
+
     #[track_caller]
-    pub fn quit(mut self) {
+    pub fn quit(self) {
         self.press("ctrl+q");
+        self.ends();
+    }
+
+    #[track_caller]
+    pub fn ends(mut self) {
         assert!(eventually(|| self.life.0.try_wait().unwrap().ok_or("life is still running".into())).success());
     }
+}
+
+/// Looks just inside two opposite corners of each cell, past any grid line.
+fn is_at(screen: &[Vec<u8>], [left, top]: [usize; 2], cell: usize, picture: &[&str]) -> bool {
+    let line = (cell / 20).clamp(1, 2);
+    let matches = |x: usize, y: usize, wanted: char| {
+        [line, cell - 1].into_iter().all(|inset| {
+            let green = screen.get(top + y * cell + inset).and_then(|row| row.get(left + x * cell + inset));
+            green.is_some_and(|&green| if wanted == 'O' { green > 200 } else { green < 60 })
+        })
+    };
+    picture.iter().enumerate().all(|(y, row)| row.chars().enumerate().all(|(x, wanted)| matches(x, y, wanted)))
 }

@@ -48,6 +48,11 @@ impl Activity {
         &self.occupied
     }
 
+    /// Whether either store may have live cells in a tile.
+    pub fn is_or_was_occupied(&self, tile: usize) -> bool {
+        self.occupied.contains(tile) || self.awake.contains(tile)
+    }
+
     /// A number of generations after which the whole torus is known to repeat.
     pub fn period(&self, rule: Rule) -> Option<usize> {
         self.last
@@ -59,15 +64,20 @@ impl Activity {
         self.awake.insert_range(..);
     }
 
-    /// The tiles that a pass must step, each of which must then be [recorded](Self::record).
-    pub fn start_pass(&mut self, rule: Rule, generations: usize) -> FixedBitSet {
+    /// The tiles that a pass must step. They stay awake until it is [finished](Self::finish_pass).
+    pub fn start_pass(&mut self, rule: Rule, generations: usize) -> Vec<usize> {
         if self.last.replace((rule, generations)) != Some((rule, generations)) {
             if rule.fills_empty_space() {
                 self.wake_all();
             }
             self.occupied.clone().ones().for_each(|tile| self.wake_around(tile, Change::EVERYWHERE));
         }
-        std::mem::replace(&mut self.awake, FixedBitSet::with_capacity(self.layout.tiles()))
+        self.awake.ones().collect()
+    }
+
+    /// Each of the pass's tiles must then be [recorded](Self::record).
+    pub fn finish_pass(&mut self) {
+        self.awake.clear();
     }
 
     pub fn record(&mut self, tile: usize, outcome: Outcome) {

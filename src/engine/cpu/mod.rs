@@ -32,6 +32,18 @@ use crate::{
 
 /// Fewer tiles than this are done sooner on one thread than handed to several.
 const WORTH_SHARING: usize = 4;
+/// How many tiles each thread steps between looks at the clock: a few milliseconds' worth.
+const TILES_A_GLANCE: usize = 2048;
+/// From this scale up, a tile meets so few blocks that it is quickest to count each in place.
+const COARSE: u32 = 6;
+
+/// A pass that has been started. It writes only to the other store, so it can be given up.
+struct Underway {
+    generations: usize,
+    tiles: Vec<usize>,
+    /// Those of the tiles that have been stepped.
+    outcomes: Vec<(usize, Outcome)>,
+}
 
 /// A torus in the machine's memory, stepped on rayon's current thread pool.
 pub struct CpuEngine {
@@ -43,6 +55,9 @@ pub struct CpuEngine {
     columns: Vec<TileColumn>,
     current: Store,
     other: Store,
+    /// Whether `other` holds the generation before `current`.
+    other_is_previous: bool,
+    underway: Option<Underway>,
     activity: Activity,
     /// Each tile's, unless it has changed since.
     measurements: Vec<Option<Measurement>>,
@@ -65,6 +80,8 @@ impl CpuEngine {
             layout,
             current: store(torus, layout)?,
             other: store(torus, layout)?,
+            other_is_previous: false,
+            underway: None,
             columns: (0..layout.across.tiles).map(|index| layout.tile_column(index)).collect(),
             activity: Activity::new(layout),
             measurements: vec![None; layout.tiles()],
@@ -83,21 +100,33 @@ impl CpuEngine {
         Self { level: Level::baseline(), ..self }
     }
 
-    fn pass(&mut self, generations: usize) {
+    /// Steps some more tiles, in a pass of at most so many generations. If that finishes the pass, it
+    /// returns its length.
+    fn carry_on(&mut self, most: usize) -> usize {
         let Self { rule, level, layout, .. } = *self;
-        let awake = self.activity.start_pass(rule, generations);
+        let Underway { generations, tiles, mut outcomes } =
+            self.underway.take().filter(|pass| pass.generations <= most).unwrap_or_else(|| Underway {
+                generations: most,
+                tiles: self.activity.start_pass(rule, most),
+                outcomes: Vec::new(),
+            });
         let pass = Pass { layout, columns: &self.columns, before: self.current.words(), generations };
-        let outcomes: Vec<_> = self
-            .other
-            .tiles_mut(awake.ones())
-            .into_par_iter()
-            .with_min_len(if awake.count_ones(..) < WORTH_SHARING { WORTH_SHARING } else { 1 })
-            .map_init(Block::new, |block, (tile, after)| {
-                (tile, dispatch!(level, simd => step_tile(simd, rule, block, pass, tile, after)))
-            })
-            .collect();
+        let most_tiles =
+            if tiles.len() < WORTH_SHARING { usize::MAX } else { TILES_A_GLANCE * rayon::current_num_threads() };
+        let next = self.other.tiles_mut(tiles[outcomes.len()..].iter().copied().take(most_tiles));
+        let least = if next.len() < WORTH_SHARING { WORTH_SHARING } else { 1 };
+        outcomes.par_extend(next.into_par_iter().with_min_len(least).map_init(Block::new, |block, (tile, after)| {
+            (tile, dispatch!(level, simd => step_tile(simd, rule, block, pass, tile, after)))
+        }));
+        self.other_is_previous = outcomes.len() == tiles.len() && generations == 1;
+        if outcomes.len() < tiles.len() {
+            self.underway = Some(Underway { generations, tiles, outcomes });
+            return 0;
+        }
         std::mem::swap(&mut self.current, &mut self.other);
+        self.activity.finish_pass();
         self.record(outcomes);
+        generations
     }
 
     fn record(&mut self, outcomes: Vec<(usize, Outcome)>) {
@@ -115,17 +144,16 @@ impl CpuEngine {
     fn run(&mut self, generations: u128, budget: Duration) -> u128 {
         let start = Instant::now();
         let mut left = generations;
-        loop {
+        for round in 0_u64.. {
             if let Some(period) = self.activity.period(self.rule) {
                 left %= period as u128;
             }
-            if left == 0 || left < generations && start.elapsed() >= budget {
-                return generations - left;
+            if left == 0 || round > 0 && start.elapsed() >= budget {
+                break;
             }
-            let length = left.min(HALO as u128);
-            self.pass(length as usize);
-            left -= length;
+            left -= self.carry_on(left.min(HALO as u128) as usize) as u128;
         }
+        generations - left
     }
 
     /// Takes a large edit right across the torus as a sign that all of its memory will be used.
@@ -139,6 +167,7 @@ impl CpuEngine {
     /// Replaces the cells of `rect` tile by tile, with what `import` makes of each tile's part.
     fn edit(&mut self, rect: Rect, import: impl Fn(&mut [u16], Rect, Rect) -> Outcome + Sync) -> Result<()> {
         let (layout, corner) = (self.layout, self.torus.rect().corner());
+        self.underway = None;
         let tiles = self.current.tiles_mut(layout.tiles_in(on_grid(self.torus, rect)?));
         let edit_tile = |(tile, planes)| {
             let whole = layout.rect(tile).moved(corner.x, corner.y);
@@ -149,14 +178,33 @@ impl CpuEngine {
         Ok(())
     }
 
-    /// The live cells of a rectangle, tile by tile, with some of those to either side of it.
+    /// The tiles that may have live cells in a rectangle: each one's number, its rectangle, and its part.
     #[inline(always)]
-    fn export(&self, rect: Rect) -> impl Iterator<Item = Tile> {
-        self.layout.tiles_in(rect).filter(|&tile| self.activity.occupied().contains(tile)).filter_map(move |tile| {
+    fn occupied_in(&self, rect: Rect) -> impl Iterator<Item = (usize, Rect, Rect)> {
+        self.layout.tiles_in(rect).filter(|&tile| self.activity.is_or_was_occupied(tile)).filter_map(move |tile| {
             let whole = self.layout.rect(tile);
-            let part = whole.intersection(rect)?;
-            Some(dispatch!(self.level, _ => planes::export(self.current.tile(tile), whole, part)))
+            Some((tile, whole, whole.intersection(rect)?))
         })
+    }
+
+    fn view_of(&self, store: &Store, viewport: Viewport) -> View {
+        let mut populations = vec![0; viewport.area()];
+        let (width, rows) = (viewport.blocks.width(), (TILE_ROWS as u64 >> viewport.scale).max(1));
+        let bands: Vec<_> = viewport.blocks.pieces(width, rows).collect();
+        populations.par_chunks_mut((width * rows) as usize).zip(bands).for_each(|(populations, blocks)| {
+            let band = Viewport { blocks, ..viewport };
+            for part in band.parts(self.torus) {
+                for (tile, whole, shown) in self.occupied_in(part.cells) {
+                    let planes = store.tile(tile);
+                    dispatch!(self.level, _ => if band.scale >= COARSE {
+                        band.tally_pieces(part, shown, populations, #[inline(always)] |piece| planes::count(planes, whole, piece))
+                    } else {
+                        band.tally(part, &planes::export(planes, whole, shown), populations)
+                    });
+                }
+            }
+        });
+        View::Host(populations)
     }
 }
 
@@ -205,7 +253,7 @@ impl Engine for CpuEngine {
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.rule = rule;
+        (self.rule, self.underway) = (rule, None);
         Ok(())
     }
 
@@ -213,6 +261,7 @@ impl Engine for CpuEngine {
         self.current = store(self.torus, self.layout)?;
         self.other = store(self.torus, self.layout)?;
         self.activity = Activity::new(self.layout);
+        (self.other_is_previous, self.underway) = (false, None);
         self.measurements.fill(None);
         Ok(())
     }
@@ -232,11 +281,13 @@ impl Engine for CpuEngine {
         self.edit(tile.rect(), |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, tile)))
     }
 
-    fn read(&mut self, rect: Rect) -> Result<Tile> {
+    fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         let corner = self.torus.rect().corner();
-        let mut whole = Tile::empty(on_grid(self.torus, rect)?);
-        self.export(whole.rect()).for_each(|tile| whole.overlay(&tile));
-        Ok(whole.moved(corner.x, corner.y))
+        let mut cells = Tile::empty(on_grid(self.torus, rect)?);
+        for (tile, whole, part) in self.occupied_in(cells.rect()) {
+            cells.overlay(&dispatch!(self.level, _ => planes::export(self.current.tile(tile), whole, part)));
+        }
+        Ok(Pending::known(cells.moved(corner.x, corner.y)))
     }
 
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
@@ -259,17 +310,10 @@ impl Engine for CpuEngine {
     }
 
     fn view(&mut self, viewport: Viewport) -> Result<View> {
-        let mut populations = vec![0; viewport.area()];
-        let (width, rows) = (viewport.blocks.width(), (TILE_ROWS as u64 >> viewport.scale).max(1));
-        let bands: Vec<_> = viewport.blocks.pieces(width, rows).collect();
-        populations.par_chunks_mut((width * rows) as usize).zip(bands).for_each(|(populations, blocks)| {
-            let band = Viewport { blocks, ..viewport };
-            for part in band.parts(self.torus) {
-                for tile in self.export(part.cells) {
-                    dispatch!(self.level, _ => band.tally(part, &tile, populations));
-                }
-            }
-        });
-        Ok(View::Host(populations))
+        Ok(self.view_of(&self.current, viewport))
+    }
+
+    fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
+        Ok(self.other_is_previous.then(|| self.view_of(&self.other, viewport)))
     }
 }

@@ -92,6 +92,27 @@ pub(super) fn import(planes: &mut [u16], rect: Rect, part: Rect, source: &Tile) 
     Outcome { occupied, change: (changes != 0).then_some(Change::EVERYWHERE) }
 }
 
+/// The live cells in `part`.
+#[inline(always)]
+pub(super) fn count(planes: &[u16], rect: Rect, part: Rect) -> u32 {
+    let block = block_rect(rect, part);
+    let counted = columns((part.left - block.left) as usize..(part.right - block.left) as usize);
+    let rows = (part.top - rect.top) as usize..(part.bottom - rect.top) as usize;
+    let mut totals = [0_u16; WIDEST];
+    for top in (rows.start / WIDEST * WIDEST..rows.end).step_by(WIDEST) {
+        let mut counts = [0_u16; WIDEST];
+        for (plane, counted) in planes.chunks_exact(planes.len() / PLANES).zip(counted) {
+            for (count, word) in counts.iter_mut().zip(&plane[top..][..WIDEST]) {
+                *count += (word & counted).count_ones() as u16;
+            }
+        }
+        for ((total, count), row) in totals.iter_mut().zip(counts).zip(top as u16..) {
+            *total += if (rows.start as u16..rows.end as u16).contains(&row) { count } else { 0 };
+        }
+    }
+    totals.into_iter().map(u32::from).sum()
+}
+
 #[inline(always)]
 pub(super) fn measure(planes: &[u16], rect: Rect) -> Measurement {
     let population: u32 = bytemuck::cast_slice::<_, u64>(planes).iter().map(|word| word.count_ones()).sum();

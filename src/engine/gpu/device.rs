@@ -22,7 +22,7 @@ struct Shared {
 impl Gpu {
     /// Opens the fastest adapter, with no window.
     pub fn open() -> Result<Self> {
-        Self::open_with(&Self::instance(), None, |limits| limits)
+        pollster::block_on(Self::request(&Self::instance(), None, |limits| limits))
     }
 
     /// The way in to wgpu, which its environment variables such as `WGPU_BACKEND` can adjust.
@@ -37,7 +37,7 @@ impl Gpu {
 
     /// Opens the fastest adapter that can draw to `surface`, with whatever `limit` makes of the
     /// adapter's own limits.
-    pub fn open_with(
+    pub async fn request(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
@@ -47,7 +47,7 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|error| {
+        let adapter = instance.request_adapter(&options).await.map_err(|error| {
             log::info!("{error}");
             EngineError::NoAdapter
         })?;
@@ -66,7 +66,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(failure)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(failure)?;
 
         let fault = Arc::new(OnceLock::new());
         let (errors, losses) = (Arc::clone(&fault), Arc::clone(&fault));

@@ -8,7 +8,7 @@ use super::{
     slabs::Slabs,
 };
 use crate::{
-    engine::Result,
+    engine::{Ink, Pending, Result},
     model::{Rect, Soup, Tile},
 };
 
@@ -37,6 +37,8 @@ pub(super) struct Edit {
     pub seed: [u32; 2],
     pub threshold: u32,
     pub all_alive: u32,
+    pub painting: u32,
+    pub ink: u32,
 }
 
 /// Transfers go in chunks, because a staging buffer that cannot be allocated loses the device.
@@ -118,13 +120,18 @@ impl Editor {
         Ok(())
     }
 
-    /// Writes a tile over `rect`, which is as large.
-    pub fn write(&mut self, layout: &Layout, slabs: &Slabs, tile: &Tile, rect: Rect) -> Result<()> {
+    /// Writes a tile over `rect`, which is as large, or with an ink paints only its live cells.
+    pub fn write(&mut self, layout: &Layout, slabs: &Slabs, tile: &Tile, rect: Rect, ink: Option<Ink>) -> Result<()> {
+        let edit = Edit {
+            painting: ink.is_some().into(),
+            ink: if ink == Some(Ink::Alive) { !0 } else { 0 },
+            ..Edit::default()
+        };
         let to_tile = tile.rect().relative_to(rect).corner();
         for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
             let chunk = tile.cropped(in_whole_texels(area).moved(to_tile.x, to_tile.y + to_torus));
             self.gpu.queue().write_buffer(&self.staging, 0, bytemuck::cast_slice(chunk.words()));
-            let upload = self.submit(slabs, &self.change(Chore::Insert, slab, area, Edit::default()))?;
+            let upload = self.submit(slabs, &self.change(Chore::Insert, slab, area, edit))?;
             // A large pattern must not pile up in the driver's memory as well.
             if texels(area) * TEXEL_BYTES >= MOST_STAGED_BYTES / 256
                 && let Some(previous) = self.last_upload.replace(upload)
@@ -135,8 +142,9 @@ impl Editor {
         Ok(())
     }
 
-    pub fn read(&self, layout: &Layout, slabs: &Slabs, rect: Rect) -> Result<Tile> {
-        let mut tile = Tile::empty(rect);
+    /// The tile is in the torus's own coordinates.
+    pub fn fetch(&self, layout: &Layout, slabs: &Slabs, rect: Rect) -> Result<Pending<Tile>> {
+        let mut chunks = Vec::new();
         for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
             let mut commands = Commands::new(&self.gpu);
             slabs.run(&mut commands, &self.job(Chore::Extract, slab, area, Edit::default()));
@@ -146,9 +154,14 @@ impl Editor {
                 bytemuck::cast_slice_mut(chunk.words_mut()).copy_from_slice(bytes);
                 chunk
             })?;
-            tile.overlay(&chunk.wait()?);
+            chunks.push(chunk);
         }
-        Ok(tile)
+        let corner = layout.torus.rect().corner();
+        Ok(Pending::gathering(chunks, move |chunks| {
+            let mut tile = Tile::empty(rect);
+            chunks.iter().for_each(|chunk| tile.overlay(chunk));
+            tile.moved(corner.x, corner.y)
+        }))
     }
 
     /// The jobs that make every margin and halo afresh.

@@ -5,7 +5,7 @@
 //!
 //! - A width that is not a multiple of 128 gets a *margin*. The cells that fill up the ring repeat
 //!   the torus's first cells and then its last ones, so each edge sees its true neighbours.
-//! - A torus too large for one texture is cut into slabs, each with a *halo* of its neighbours'
+//! - A torus too large for one texture, or for one short dispatch, is cut into slabs, each with a *halo* of its neighbours'
 //!   rows above and below its own.
 //!
 //! Wrong cells creep inwards from the far side of a copy, a cell a generation. The copies are made
@@ -71,7 +71,7 @@ impl Layout {
     pub fn new(torus: Torus, limits: &wgpu::Limits, device: wgpu::DeviceType, tuning: &Tuning) -> Result<Self> {
         let (columns, margin) = ring(torus.width(), tuning.pass_generations);
         let pager = Pager::new(columns, limits);
-        let most_rows = pager.most_rows(limits);
+        let most_rows = pager.most_rows(limits).min(responsive_rows(columns, device));
         let halo = if torus.height() <= most_rows { 0 } else { tuning.pass_generations };
         // Evening out may halve a slab, and it must still own the rows that its neighbours copy.
         if most_rows < 4 * halo {
@@ -117,6 +117,18 @@ impl Layout {
             Some(Share { slab, area: owned.moved(0, -to_torus), to_torus })
         })
     }
+}
+
+/// The rows that a device takes through a pass in some milliseconds, since a frame must wait for that.
+fn responsive_rows(columns: u32, device: wgpu::DeviceType) -> u32 {
+    /// With fewer, halos would cost over 1%.
+    const LEAST: u64 = 1280;
+    let cells: u64 = match device {
+        wgpu::DeviceType::Cpu => 1 << 25,
+        wgpu::DeviceType::IntegratedGpu => 1 << 31,
+        _ => 1 << 33,
+    };
+    (cells / u64::from(columns * TEXEL_CELLS)).max(LEAST) as u32
 }
 
 /// The texels in a row, and the cells of margin among them.

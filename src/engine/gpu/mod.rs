@@ -26,10 +26,10 @@ use self::{
     edit::Editor,
     layout::Layout,
     pacing::{Flight, Pacing},
-    schedule::{News, Schedule},
-    slabs::Slabs,
+    schedule::{News, Pass, Schedule},
+    slabs::{Side, Slabs},
 };
-use super::{Engine, EngineError, EngineKind, Pending, Result, Until, View, on_grid};
+use super::{Engine, EngineError, EngineKind, Ink, Pending, Result, Until, View, on_grid};
 use crate::{
     memory,
     model::{Measurement, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
@@ -48,6 +48,10 @@ pub struct GpuEngine {
     /// The jobs that renew the margins and halos, and the generations until those must run.
     renewal: Vec<Job>,
     copies_left: u32,
+    /// A pass that has been started, and the next slab that it must step.
+    underway: Option<(Pass, usize)>,
+    /// Whether the other textures hold the generation before the current ones.
+    other_is_previous: bool,
 }
 
 const MORE_THAN_ANY_CARD: u64 = 4 << 40;
@@ -87,6 +91,8 @@ impl GpuEngine {
             pacing: Pacing::default(),
             renewal: editor.renewal(&layout),
             copies_left: 0,
+            underway: None,
+            other_is_previous: false,
             tuning,
             layout,
             slabs,
@@ -96,29 +102,46 @@ impl GpuEngine {
 
     /// Forgets whatever rested on the cells or the rule staying as they were.
     fn disturb(&mut self) {
+        if self.underway.take().is_some() {
+            self.slabs.abandon_pass();
+        }
         self.copies_left = 0;
         self.schedule.disturb();
         self.pacing.forget();
     }
 
-    /// Submits up to `most_passes` towards `generations`, and returns how many generations they do.
-    fn launch(&mut self, generations: u128, most_passes: u32) -> Result<u128> {
-        let mut commands = Commands::new(&self.gpu);
-        let (mut done, mut passes, mut tracked) = (0, 0, None);
-        while done < generations && passes < most_passes {
-            let length = (generations - done).min(self.tuning.pass_generations.into()) as u32;
-            if let Some(copies_last) = self.layout.copies_last {
-                if self.copies_left < length {
-                    self.renewal.iter().for_each(|job| self.slabs.run(&mut commands, job));
-                    self.copies_left = copies_last;
-                }
-                self.copies_left -= length;
+    fn start_pass(&mut self, commands: &mut Commands, length: u32) -> Pass {
+        if let Some(copies_last) = self.layout.copies_last {
+            if self.copies_left < length {
+                self.renewal.iter().for_each(|job| self.slabs.run(commands, job));
+                self.copies_left = copies_last;
             }
-            let pass = self.schedule.next(self.rule, length);
-            self.slabs.step(&mut commands, pass, self.rule, &self.tuning);
-            tracked = pass.wake.map(|_| length).or(tracked);
-            done += u128::from(length);
-            passes += 1;
+            self.copies_left -= length;
+        }
+        self.schedule.next(self.rule, length)
+    }
+
+    /// Submits up to `most_sweeps` towards `generations`, and returns how many generations they finish.
+    fn launch(&mut self, generations: u128, most_sweeps: usize) -> Result<u128> {
+        if self.underway.is_some_and(|(pass, _)| u128::from(pass.generations) > generations) {
+            self.disturb();
+        }
+        let (mut commands, slabs) = (Commands::new(&self.gpu), self.layout.slabs.len());
+        let (mut done, mut sweeps, mut tracked) = (0, 0, None);
+        // A submission that finishes a pass starts no part of one, so that its news is of a whole pass.
+        while sweeps == 0 || done < generations && sweeps + slabs <= most_sweeps {
+            let length = (generations - done).min(self.tuning.pass_generations.into()) as u32;
+            let (pass, first) = self.underway.take().unwrap_or_else(|| (self.start_pass(&mut commands, length), 0));
+            let end = slabs.min(first + most_sweeps);
+            self.slabs.step(&mut commands, first..end, pass, self.rule, &self.tuning);
+            sweeps += end - first;
+            self.other_is_previous = end == slabs && pass.generations == 1;
+            if end < slabs {
+                self.underway = Some((pass, end));
+                break;
+            }
+            tracked = pass.wake.map(|_| pass.generations).or(tracked);
+            done += u128::from(pass.generations);
         }
         let news = commands.fetch(&self.slabs.news(), |bytes| {
             let add = |news: News, &[slots, stirred]: &[u32; 2]| News {
@@ -127,7 +150,7 @@ impl GpuEngine {
             };
             bytemuck::cast_slice(bytes).iter().fold(News::default(), add)
         })?;
-        self.pacing.launch(Flight { passes, tracked, news, submitted: Instant::now() });
+        self.pacing.launch(Flight { sweeps, tracked, news, submitted: Instant::now() });
         Ok(done)
     }
 }
@@ -153,6 +176,7 @@ impl Engine for GpuEngine {
 
     fn clear(&mut self) -> Result<()> {
         self.disturb();
+        self.other_is_previous = false;
         self.schedule.expect_empty();
         self.editor.clear(&mut self.slabs)
     }
@@ -169,13 +193,17 @@ impl Engine for GpuEngine {
     fn write(&mut self, tile: &Tile) -> Result<()> {
         let rect = on_grid(self.layout.torus, tile.rect())?;
         self.disturb();
-        self.editor.write(&self.layout, &self.slabs, tile, rect)
+        self.editor.write(&self.layout, &self.slabs, tile, rect, None)
     }
 
-    fn read(&mut self, rect: Rect) -> Result<Tile> {
-        let corner = self.layout.torus.rect().corner();
-        let tile = self.editor.read(&self.layout, &self.slabs, on_grid(self.layout.torus, rect)?)?;
-        Ok(tile.moved(corner.x, corner.y))
+    fn paint(&mut self, tile: &Tile, ink: Ink) -> Result<()> {
+        let rect = on_grid(self.layout.torus, tile.rect())?;
+        self.disturb();
+        self.editor.write(&self.layout, &self.slabs, tile, rect, Some(ink))
+    }
+
+    fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
+        self.editor.fetch(&self.layout, &self.slabs, on_grid(self.layout.torus, rect)?)
     }
 
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
@@ -184,7 +212,7 @@ impl Engine for GpuEngine {
         if repeats == generations || self.pacing.is_full() {
             return Ok(repeats);
         }
-        Ok(repeats + self.launch(generations - repeats, self.pacing.passes_in(budget))?)
+        Ok(repeats + self.launch(generations - repeats, self.pacing.sweeps_in(budget))?)
     }
 
     fn prepare(&mut self, generations: u128) -> Result<()> {
@@ -205,7 +233,12 @@ impl Engine for GpuEngine {
     }
 
     fn view(&mut self, viewport: Viewport) -> Result<View> {
-        survey::view(&self.gpu, &self.layout, &mut self.slabs, viewport).map(View::Device)
+        survey::view(&self.gpu, &self.layout, &mut self.slabs, viewport, Side::Current).map(View::Device)
+    }
+
+    fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
+        let view = || survey::view(&self.gpu, &self.layout, &mut self.slabs, viewport, Side::Other).map(View::Device);
+        self.other_is_previous.then(view).transpose()
     }
 
     fn wait(&mut self, until: Until) -> Result<()> {

@@ -10,10 +10,11 @@ use crate::engine::{Pending, Result};
 /// One for the device to work on, and one so that it never has to wait for us.
 const MOST_IN_FLIGHT: usize = 2;
 /// Activity can grow within a submission, so even the cheapest passes come in limited numbers.
-const MOST_PASSES: u32 = 512;
+const MOST_SWEEPS: usize = 512;
 
 pub(super) struct Flight {
-    pub passes: u32,
+    /// A sweep takes one slab through a pass.
+    pub sweeps: usize,
     /// The length of its last tracked pass.
     pub tracked: Option<u32>,
     /// What that pass found. Its arrival shows that the flight has landed.
@@ -27,8 +28,8 @@ pub(super) struct Pacing {
     /// How many of the flights left before something changed that outdates their news.
     outdated: usize,
     last_landing: Option<Instant>,
-    /// The latest passes to be timed, and how long they took.
-    timed: Option<(u32, Duration)>,
+    /// The latest sweeps to be timed, and how long they took.
+    timed: Option<(usize, Duration)>,
 }
 
 impl Pacing {
@@ -36,11 +37,11 @@ impl Pacing {
         self.flights.len() >= MOST_IN_FLIGHT
     }
 
-    /// How many passes should fit the budget. It starts at one, and grows as they are timed.
-    pub fn passes_in(&self, budget: Duration) -> u32 {
-        self.timed.map_or(1, |(passes, elapsed)| {
-            let fitting = f64::from(passes) * budget.div_duration_f64(elapsed).min(4.0);
-            (fitting as u32).clamp(1, MOST_PASSES)
+    /// How many sweeps should fit the budget. It starts at one, and grows as they are timed.
+    pub fn sweeps_in(&self, budget: Duration) -> usize {
+        self.timed.map_or(1, |(sweeps, elapsed)| {
+            let fitting = sweeps as f64 * budget.div_duration_f64(elapsed).min(4.0);
+            (fitting as usize).clamp(1, MOST_SWEEPS)
         })
     }
 
@@ -58,9 +59,9 @@ impl Pacing {
     pub fn land(&mut self, schedule: &mut Schedule, mut wait: bool) -> Result<()> {
         let Some(oldest) = self.flights.front() else { return Ok(()) };
         let start = self.last_landing.map_or(oldest.submitted, |landing| landing.max(oldest.submitted));
-        let mut passes = 0;
+        let mut sweeps = 0;
         while let Some(oldest) = self.flights.front_mut() {
-            if !std::mem::take(&mut wait) && oldest.news.poll()?.is_none() {
+            if !std::mem::take(&mut wait) && !oldest.news.is_ready()? {
                 break;
             }
             let Some(flight) = self.flights.pop_front() else { break };
@@ -70,10 +71,10 @@ impl Pacing {
                 self.outdated -= 1;
                 continue;
             }
-            passes += flight.passes;
-            self.timed = Some((passes, start.elapsed()));
+            sweeps += flight.sweeps;
+            self.timed = Some((sweeps, start.elapsed()));
             if flight.tracked.is_some_and(|generations| schedule.learn(generations, news)) {
-                (passes, self.timed) = (0, None);
+                (sweeps, self.timed) = (0, None);
             }
         }
         Ok(())

@@ -35,28 +35,22 @@ pub(super) fn submit_and_fetch<T>(
     Pending::new(Readback { gpu: gpu.clone(), buffer, submission, mapping: Some(mapping), decode })
 }
 
-impl<T, F: Fn(&[u8]) -> T> Readback<F> {
-    fn value(&self) -> Result<T> {
-        Ok((self.decode)(&self.buffer.get_mapped_range(..).map_err(failure)?))
-    }
-}
-
 impl<T, F: Fn(&[u8]) -> T> Source<T> for Readback<F> {
-    fn poll(&mut self) -> Result<Option<T>> {
+    fn is_ready(&mut self) -> Result<bool> {
         if let Some(mapping) = &self.mapping {
             self.gpu.poll(wgpu::PollType::Poll)?;
-            let Ok(outcome) = mapping.try_recv() else { return Ok(None) };
+            let Ok(outcome) = mapping.try_recv() else { return Ok(false) };
             self.mapping = None;
             outcome.map_err(failure)?;
         }
-        self.value().map(Some)
+        Ok(true)
     }
 
-    fn wait(&mut self) -> Result<T> {
-        if let Some(mapping) = self.mapping.take() {
-            self.gpu.poll(wgpu::PollType::Wait { submission_index: Some(self.submission.clone()), timeout: None })?;
+    fn wait(self: Box<Self>) -> Result<T> {
+        if let Some(mapping) = self.mapping {
+            self.gpu.poll(wgpu::PollType::Wait { submission_index: Some(self.submission), timeout: None })?;
             mapping.recv().map_err(failure)?.map_err(failure)?;
         }
-        self.value()
+        Ok((self.decode)(&self.buffer.get_mapped_range(..).map_err(failure)?))
     }
 }

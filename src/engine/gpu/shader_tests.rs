@@ -56,7 +56,7 @@ fn parameters_are_laid_out_as_the_shaders_expect() {
         Grid { width, columns, rows, halo, panel_columns, page_rows_log2, pages_across_log2, strip_rows, tile_rows }
     );
     assert_same_layout!(edit, Area { left, top, right, bottom });
-    assert_same_layout!(edit, Edit { area, origin, seed, threshold, all_alive });
+    assert_same_layout!(edit, Edit { area, origin, seed, threshold, all_alive, painting, ink });
     assert_same_layout!(module(Chore::PlanChanged), Launch { most_groups, lanes });
     assert_same_layout!(module(Chore::Count), Count { area, first_row });
     assert_same_layout!(module(Chore::Count), Totals { population_low, population_high, bounds });

@@ -1,5 +1,7 @@
 //! The cells on the device: each slab's two textures and their flags.
 
+use std::ops::Range;
+
 use super::{
     Gpu,
     commands::{Commands, Groups, Job},
@@ -27,6 +29,14 @@ struct Slab {
     dispatch_size: wgpu::Buffer,
     /// Has the parameters of every chore of plan.wgsl.
     plan: Job,
+}
+
+/// One texture of each pair.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    Current,
+    /// What the last pass started from.
+    Other,
 }
 
 pub(super) struct Slabs {
@@ -101,8 +111,11 @@ impl Slabs {
     /// Runs a job on the present generation.
     pub fn run(&self, commands: &mut Commands, job: &Job) {
         // Shaders write only to `after`, so a change in place takes the textures the other way round.
-        let side = self.current ^ usize::from(job.chore == Chore::Commit);
-        commands.run(job, &self.slabs[job.slab].bindings[side]);
+        self.run_on(if job.chore == Chore::Commit { Side::Other } else { Side::Current }, commands, job);
+    }
+
+    pub fn run_on(&self, side: Side, commands: &mut Commands, job: &Job) {
+        commands.run(job, &self.slabs[job.slab].bindings[self.current ^ usize::from(side == Side::Other)]);
     }
 
     /// Makes the flags safe to go by.
@@ -127,12 +140,13 @@ impl Slabs {
         self.slabs.iter().map(move |slab| slab.program(pass, rule, tuning))
     }
 
-    pub fn step(&mut self, commands: &mut Commands, pass: Pass, rule: Rule, tuning: &Tuning) {
-        self.flags_are_stale |= matches!(pass.wake, None | Some(Wake::All));
-        if pass.wake.is_some() {
+    /// Takes some of the slabs through a pass. They must come in order, and the last ends the pass.
+    pub fn step(&mut self, commands: &mut Commands, slabs: Range<usize>, pass: Pass, rule: Rule, tuning: &Tuning) {
+        if slabs.start == 0 && pass.wake.is_some() {
+            self.flags_are_stale |= pass.wake == Some(Wake::All);
             self.refresh_flags(commands);
         }
-        for slab in &self.slabs {
+        for slab in &self.slabs[slabs.clone()] {
             let groups = match pass.wake {
                 None => Groups::Known(slab.grid.dense_slots().div_ceil(tuning.lanes - 2)),
                 Some(wake) => {
@@ -144,7 +158,15 @@ impl Slabs {
             };
             commands.dispatch(slab.program(pass, rule, tuning), &[&slab.bindings[self.current]], groups);
         }
-        self.current ^= 1;
+        if slabs.end == self.slabs.len() {
+            self.flags_are_stale |= pass.wake.is_none();
+            self.current ^= 1;
+        }
+    }
+
+    /// Gives up a pass that only some slabs have been through.
+    pub fn abandon_pass(&mut self) {
+        self.flags_are_stale = true;
     }
 
     /// Each slab's `length` and `stirred`, from its latest tracked pass.

@@ -6,7 +6,7 @@ use super::{
     edit::Area,
     layout::{Layout, Share, TEXEL_CELLS},
     programs::{COUNT_ROWS, Chore},
-    slabs::Slabs,
+    slabs::{Side, Slabs},
     tuning::LOWEST_TILE,
 };
 use crate::{
@@ -58,8 +58,8 @@ impl DeviceView {
         &self.buffer
     }
 
-    pub(crate) fn fetch(&self) -> Result<Vec<u32>> {
-        Commands::new(&self.gpu).fetch(&[self.buffer.slice(..)], |bytes| bytemuck::cast_slice(bytes).to_vec())?.wait()
+    pub(crate) fn fetch(&self) -> Result<Pending<Vec<u32>>> {
+        Commands::new(&self.gpu).fetch(&[self.buffer.slice(..)], |bytes| bytemuck::cast_slice(bytes).to_vec())
     }
 }
 
@@ -82,7 +82,13 @@ pub(super) fn measure(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<P
     })
 }
 
-pub(super) fn view(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs, viewport: Viewport) -> Result<DeviceView> {
+pub(super) fn view(
+    gpu: &Gpu,
+    layout: &Layout,
+    slabs: &mut Slabs,
+    viewport: Viewport,
+    side: Side,
+) -> Result<DeviceView> {
     let buffer = gpu.storage("view", 4 * viewport.area() as u64);
     let block = 1 << viewport.scale;
     let (piece_width, piece_height) = (TEXEL_CELLS.min(block), LOWEST_TILE.min(block));
@@ -101,7 +107,8 @@ pub(super) fn view(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs, viewport: View
                 pieces_across: (area.width() as u32).div_ceil(piece_width),
             };
             let pieces_down = (view.first_row % piece_height + area.height() as u32).div_ceil(piece_height);
-            slabs.run(
+            slabs.run_on(
+                side,
                 &mut commands,
                 &Job::new(gpu, Chore::Tally, slab, view.pieces_across * pieces_down, &view, &buffer),
             );

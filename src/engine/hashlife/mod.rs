@@ -21,7 +21,7 @@ use self::{
     collect::Roots,
     forest::{EMPTY, Forest, Id},
     step::{Pause, Stepper},
-    tree::Tree,
+    tree::{Keep, Tree},
 };
 use super::{Engine, EngineError, EngineKind, Pending, Result, View};
 use crate::{
@@ -43,9 +43,11 @@ pub struct HashLifeEngine {
     held: Held,
 }
 
-/// All that the collector must keep.
+/// The squares that are in use. The collector keeps all but `previous`.
 struct Held {
     tree: Tree,
+    /// The generation before, if the last step was of one.
+    previous: Option<Tree>,
     stepper: Stepper,
     /// The level of the future that the step in progress will give.
     future_level: u32,
@@ -73,7 +75,7 @@ impl HashLifeEngine {
         let total = memory::total();
         let max_memory = max_memory.map_or(total / 2, |bytes| bytes.min(total));
         let forest = Forest::new(max_memory).map_err(|_| EngineError::MemoryRefused(max_memory))?;
-        let held = Held { tree: Tree::EMPTY, stepper: Stepper::new(rule, &forest), future_level: 0 };
+        let held = Held { tree: Tree::EMPTY, previous: None, stepper: Stepper::new(rule, &forest), future_level: 0 };
         Ok(Self { forest, max_memory, held })
     }
 
@@ -82,6 +84,7 @@ impl HashLifeEngine {
         if self.forest.overflowed() {
             self.held.stepper.abandon(&mut self.forest);
         }
+        self.held.previous = None;
         collect::collect(&mut self.forest, &mut self.held).map_err(|_| EngineError::MemoryRefused(self.max_memory))?;
         if self.forest.free() < needed.max(self.forest.capacity() / 16) {
             self.held.stepper.abandon(&mut self.forest);
@@ -112,7 +115,7 @@ impl HashLifeEngine {
         Ok(())
     }
 
-    fn end_step(&mut self, future: Id) -> Result<()> {
+    fn end_step(&mut self, future: Id, generations: u128) -> Result<()> {
         let tree = Tree { root: future, level: self.held.future_level }.trimmed(&mut self.forest);
         // Below this level, a root lies within reach as a whole.
         if tree.level >= i64::BITS && survey::bounds(&self.forest, tree).is_none() {
@@ -121,7 +124,7 @@ impl HashLifeEngine {
         if self.forest.overflowed() {
             return Err(EngineError::MemoryRefused(self.max_memory));
         }
-        self.held.tree = tree;
+        self.held.previous = Some(std::mem::replace(&mut self.held.tree, tree)).filter(|_| generations == 1);
         Ok(())
     }
 }
@@ -146,7 +149,7 @@ impl Engine for HashLifeEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.held.tree = self.build(|_, _| Tree::EMPTY)?;
+        (self.held.tree, self.held.previous) = (self.build(|_, _| Tree::EMPTY)?, None);
         Ok(())
     }
 
@@ -167,21 +170,31 @@ impl Engine for HashLifeEngine {
                 self.held.tree = self.build(|forest, _| Tree::import(forest, source))?;
                 Ok(())
             }
-            _ => super::place_tiles(self, cells, |tile| tile),
+            _ => super::for_each_piece(Universe::Plane, cells, |tile| self.write(&tile)),
         }
     }
 
-    fn read(&mut self, rect: Rect) -> Result<Tile> {
-        check_reach(rect)?;
-        Ok(survey::read(&mut self.forest, self.held.tree, rect))
+    fn erase(&mut self, rect: Rect) -> Result<()> {
+        self.held.tree = self.build(|forest, tree| tree.masked(forest, rect, Keep::Outside))?;
+        Ok(())
     }
 
-    fn snapshot(&mut self) -> Result<Cells> {
-        self.held.tree.export(&self.forest).map(Cells::Tree).ok_or(EngineError::OutOfReach)
+    fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
+        check_reach(rect)?;
+        Ok(Pending::known(survey::read(&mut self.forest, self.held.tree, rect)))
+    }
+
+    fn snapshot(&mut self, rect: Rect) -> Result<Cells> {
+        let tree = match rect == Universe::Plane.rect() {
+            true => self.held.tree,
+            false => self.build(|forest, tree| tree.masked(forest, rect, Keep::Inside))?,
+        };
+        tree.export(&self.forest).map(Cells::Tree).ok_or(EngineError::OutOfReach)
     }
 
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
         if generations == 0 || self.held.tree.root == EMPTY {
+            self.held.previous.take_if(|_| generations > 0);
             return Ok(generations);
         }
         let start = Instant::now();
@@ -190,7 +203,7 @@ impl Engine for HashLifeEngine {
         }
         loop {
             match self.held.stepper.work(&mut self.forest, NODES_A_GLANCE) {
-                Pause::Done(future) => return self.end_step(future).map(|()| generations),
+                Pause::Done(future) => return self.end_step(future, generations).map(|()| generations),
                 Pause::Full(_) if self.forest.overflowed() => {
                     self.collect(0)?;
                     return Err(EngineError::MemoryRefused(self.max_memory));
@@ -222,5 +235,9 @@ impl Engine for HashLifeEngine {
 
     fn view(&mut self, viewport: Viewport) -> Result<View> {
         Ok(View::Host(survey::view(&mut self.forest, self.held.tree, viewport)))
+    }
+
+    fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
+        Ok(self.held.previous.map(|tree| View::Host(survey::view(&mut self.forest, tree, viewport))))
     }
 }

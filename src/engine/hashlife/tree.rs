@@ -7,13 +7,20 @@ use super::{
     leaf::Leaf,
     step::middle,
 };
-use crate::model::{Point, Quad, Quadtree, QuadtreeBuilder, Square, Tile, low_bits};
+use crate::model::{Point, Quad, Quadtree, QuadtreeBuilder, Rect, Square, Tile, low_bits};
 
 /// A node about the origin, with nothing but empty space round it.
 #[derive(Clone, Copy)]
 pub(super) struct Tree {
     pub root: Id,
     pub level: u32,
+}
+
+/// Which side of a rectangle's edge stays.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keep {
+    Inside,
+    Outside,
 }
 
 impl Tree {
@@ -57,6 +64,12 @@ impl Tree {
     pub fn with_tile(self, forest: &mut Forest, tile: &Tile) -> Self {
         let tree = self.raised_to(forest, Square::root_around(tile.rect(), Self::LOWEST).level);
         Self { root: replace(forest, tree.root, tree.square(), tile), ..tree }.trimmed(forest)
+    }
+
+    /// The tree with the cells on one side of a rectangle's edge killed.
+    pub fn masked(self, forest: &mut Forest, rect: Rect, keep: Keep) -> Self {
+        let root = mask(forest, self.root, self.square(), rect, keep, &mut HashMap::default());
+        Self { root, ..self }.trimmed(forest)
     }
 
     /// Copies a quadtree in, node for node. Its root must be no lower than ours can be.
@@ -104,6 +117,47 @@ fn replace(forest: &mut Forest, id: Id, square: Square, tile: &Tile) -> Id {
         y if (covered.top..covered.bottom).contains(&y) => old.row(row) & !columns | tile.word(Point { x, y }) as u16,
         _ => old.row(row),
     }))
+}
+
+/// An edge may cross the same square in the same way very many times, so results are remembered.
+fn mask(
+    forest: &mut Forest,
+    id: Id,
+    square: Square,
+    rect: Rect,
+    keep: Keep,
+    done: &mut HashMap<(Id, [i128; 4]), Id>,
+) -> Id {
+    let side = 1 << square.level;
+    let within = |edge: i64, start: i128| (i128::from(edge) - start).clamp(0, side);
+    let edges @ [left, top, right, bottom] = [
+        within(rect.left, square.left),
+        within(rect.top, square.top),
+        within(rect.right, square.left),
+        within(rect.bottom, square.top),
+    ];
+    let covered = edges == [0, 0, side, side];
+    if id == EMPTY || covered || left == right || top == bottom {
+        return if covered == (keep == Keep::Inside) { id } else { EMPTY };
+    }
+    if let Some(&known) = done.get(&(id, edges)) {
+        return known;
+    }
+    let masked = if square.level == Leaf::LEVEL {
+        let (old, columns) = (forest.leaf(id), (low_bits(right as i64) & !low_bits(left as i64)) as u16);
+        forest.intern(Leaf::from_rows(|row| {
+            let inside = if (top..bottom).contains(&(row as i128)) { columns } else { 0 };
+            old.row(row) & if keep == Keep::Inside { inside } else { !inside }
+        }))
+    } else {
+        let mut children = forest.children(id);
+        for (child, quarter) in children.iter_mut().zip(square.quarters()) {
+            *child = mask(forest, *child, quarter, rect, keep, done);
+        }
+        forest.intern(children)
+    };
+    done.insert((id, edges), masked);
+    masked
 }
 
 fn export(forest: &Forest, id: Id, level: u32, builder: &mut QuadtreeBuilder, done: &mut HashMap<Id, u32>) -> u32 {

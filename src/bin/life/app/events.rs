@@ -1,0 +1,176 @@
+//! Passing the system's events to a session and its panel, and their frames and title back.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use web_time::Instant;
+use winit::{
+    event::{KeyEvent, WindowEvent},
+    event_loop::{ActiveEventLoop, ControlFlow},
+    keyboard::{ModifiersState, NamedKey},
+    window::Fullscreen,
+};
+
+use super::{
+    Command, Request, Session,
+    keys::{self, Press},
+    screen::Screen,
+    session::Effect,
+    stage::Stage,
+};
+use crate::platform;
+
+/// How long to leave a surface that had no frame to give.
+const RETRY: Duration = Duration::from_millis(30);
+
+/// A window with a device to draw on it.
+pub struct OpenWindow {
+    // The clipboard must be let go of before the window.
+    input: egui_winit::State,
+    stage: Stage,
+    screen: Screen,
+    title: String,
+    retry_at: Instant,
+    modifiers: ModifiersState,
+    alt_graph: bool,
+}
+
+impl OpenWindow {
+    pub fn show(screen: Screen, session: &mut Session) -> Self {
+        let (stage, window) = (Stage::new(&screen.gpu, screen.format()), &screen.window);
+        let mailbox = session.mailbox.clone();
+        stage.context.set_request_repaint_callback(move |_| mailbox.wake());
+        let input =
+            egui_winit::State::new(stage.context.clone(), egui::ViewportId::ROOT, window, None, window.theme(), None);
+        let mut open = Self {
+            input,
+            stage,
+            screen,
+            title: String::new(),
+            retry_at: Instant::now(),
+            modifiers: ModifiersState::empty(),
+            alt_graph: false,
+        };
+        open.follow_display(session);
+        open.take_input(session);
+        open
+    }
+
+    pub fn handle(&mut self, session: &mut Session, event: WindowEvent) -> Result<()> {
+        match &event {
+            WindowEvent::RedrawRequested => return self.draw(session),
+            WindowEvent::CloseRequested => session.ask(Command::Quit),
+            WindowEvent::Destroyed => session.ask(Request::QuitWithoutSaving),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.follow_display(session),
+            WindowEvent::Occluded(occluded) => self.screen.occluded = *occluded,
+            WindowEvent::Focused(false) => self.alt_graph = false,
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
+            WindowEvent::DroppedFile(path) => session.ask(Request::Open(path.clone())),
+            // Keys that were already down when the window got the focus were meant for another.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.is_hotkey(session, event) => {
+                return Ok(());
+            }
+            _ => {}
+        }
+        if self.input.on_window_event(&self.screen.window, &event).repaint {
+            self.stage.repaint_by(Instant::now());
+        }
+        // So that clicks and keys take effect in order, however many come between two frames.
+        if matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. } | WindowEvent::Touch(_)) {
+            self.take_input(session);
+        }
+        Ok(())
+    }
+
+    /// Does the work that is due, and sleeps until there is more.
+    pub fn idle(&mut self, session: &mut Session, event_loop: &ActiveEventLoop) -> Result<()> {
+        self.carry_out_effects(session, event_loop);
+        let work = session.tick()?;
+        self.carry_out_effects(session, event_loop);
+        if let Some(title) = session.title().filter(|title| *title != self.title) {
+            platform::announce(&self.screen.window, &title, session);
+            if std::mem::replace(&mut self.title, title).is_empty() {
+                self.screen.window.set_visible(true);
+            }
+        }
+        if self.stage.context.has_requested_repaint() {
+            self.stage.repaint_by(Instant::now() + session.frame_time);
+        }
+        let mut frame =
+            self.stage.frame_due(session).filter(|_| self.screen.is_visible()).map(|due| due.max(self.retry_at));
+        if frame.take_if(|due| *due <= Instant::now()).is_some() {
+            self.screen.window.request_redraw();
+        }
+        event_loop
+            .set_control_flow(work.into_iter().chain(frame).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        Ok(())
+    }
+
+    /// Carries out a key's command, unless the key is for the panel.
+    fn is_hotkey(&mut self, session: &mut Session, event: &KeyEvent) -> bool {
+        if event.logical_key == NamedKey::AltGraph {
+            self.alt_graph = event.state.is_pressed();
+        }
+        if !event.state.is_pressed() {
+            return false;
+        }
+        self.take_input(session);
+        let press = Press {
+            position: event.physical_key,
+            meaning: &event.logical_key,
+            modifiers: self.modifiers,
+            alt_graph: self.alt_graph,
+        };
+        let context = &self.stage.context;
+        let is_for_panel =
+            context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context) || session.shown.dialog.is_some();
+        let Some(command) = keys::command(press).filter(|_| !is_for_panel) else { return false };
+        if !event.repeat || command.repeats() {
+            session.ask(command);
+        }
+        true
+    }
+
+    fn carry_out_effects(&mut self, session: &mut Session, event_loop: &ActiveEventLoop) {
+        let window = &self.screen.window;
+        for effect in session.effects.drain(..) {
+            match effect {
+                Effect::Copy(text) => platform::copy(&mut self.input, text),
+                Effect::Paste => platform::paste(&mut self.input, &session.mailbox),
+                Effect::FullScreen => {
+                    window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
+                }
+                Effect::Quit => event_loop.exit(),
+            }
+        }
+    }
+
+    fn follow_display(&mut self, session: &mut Session) {
+        session.frame_time = self.screen.frame_time().unwrap_or(session.frame_time);
+    }
+
+    /// Lays the panel out between frames.
+    fn take_input(&mut self, session: &mut Session) {
+        self.lay_out(session);
+        self.stage.repaint_by(Instant::now());
+    }
+
+    fn lay_out(&mut self, session: &mut Session) {
+        let output = self.stage.lay_out(session, self.input.take_egui_input(&self.screen.window));
+        self.input.handle_platform_output(&self.screen.window, output);
+    }
+
+    fn draw(&mut self, session: &mut Session) -> Result<()> {
+        let Some(frame) = self.screen.next_frame()? else {
+            self.retry_at = Instant::now() + RETRY;
+            self.stage.repaint_by(self.retry_at);
+            return Ok(());
+        };
+        self.lay_out(session);
+        let target = frame.texture.clone();
+        Ok(self.stage.draw(session, &target, || {
+            self.screen.window.pre_present_notify();
+            self.screen.gpu.queue().present(frame);
+        })?)
+    }
+}

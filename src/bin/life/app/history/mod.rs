@@ -1,0 +1,272 @@
+//! Time: the present moment, undo and redo, and an engine that follows them.
+//!
+//! An action changes the present at once, which is only a recipe. The engine then catches up in
+//! slices of time, from where it is, from a snapshot or from the beginning.
+
+mod capture;
+mod moment;
+mod replay;
+mod snapshots;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub use capture::Capture;
+pub use moment::{Beginning, Change, Moment};
+use toruslife::engine::{Engine, EngineError, EngineKind, Gpu, Result};
+use web_time::Instant;
+
+use self::replay::{Gait, Replay};
+use crate::engines::Engines;
+
+/// Going back, a snapshot is left this many generations before the goal, for the next steps back.
+const STEPS_BACK_IN_HAND: u128 = 48;
+/// A journey that takes longer shows its progress, and the moments on the way.
+const BRIEF: Duration = Duration::from_millis(300);
+
+/// The engine's way to the present.
+struct Journey {
+    began: Instant,
+    /// The generation that it set out from and its gait, once it has.
+    plan: Option<(u128, Gait)>,
+}
+
+/// What the latest entry for undo may still grow by.
+#[derive(Clone, Copy, PartialEq)]
+enum Open {
+    Nothing,
+    Run,
+    /// Changes, and the generations that go by between them.
+    Gesture,
+}
+
+pub struct History {
+    present: Moment,
+    undo: Vec<Moment>,
+    redo: Vec<Moment>,
+    open: Open,
+    replay: Replay,
+    journey: Option<Journey>,
+    /// The last present that the engine reached, and how much there was to undo then.
+    reached: (Moment, usize),
+    /// Whether the engine should know the generation before the present one.
+    pub wants_previous: bool,
+}
+
+impl History {
+    pub fn new(beginning: Beginning, engines: Engines, gpu: Option<Gpu>, snapshot_bytes: u64) -> Result<Self> {
+        let present = Moment::first(beginning);
+        Ok(Self {
+            replay: Replay::new(&present, engines, gpu, snapshot_bytes)?,
+            reached: (present.clone(), 0),
+            present,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            open: Open::Nothing,
+            journey: None,
+            wants_previous: false,
+        })
+    }
+
+    pub fn present(&self) -> &Moment {
+        &self.present
+    }
+
+    /// What the engine holds, which is the present once it has [arrived](Self::has_arrived).
+    pub fn place(&self) -> Option<&Moment> {
+        self.replay.place()
+    }
+
+    pub fn has_arrived(&self) -> bool {
+        self.journey.is_none()
+    }
+
+    /// Whether the engine is passing through moments that are not worth showing.
+    pub fn is_passing(&self) -> bool {
+        self.place().is_none() || self.journey.as_ref().is_some_and(|journey| journey.began.elapsed() < BRIEF)
+    }
+
+    /// The share of a long journey that is done.
+    pub fn progress(&mut self) -> Option<f32> {
+        let (from, gait) = self.journey.as_ref().filter(|_| !self.is_passing())?.plan?;
+        let (now, goal) = (self.place()?.generation(), self.present.generation());
+        let done = (now - from) as f64 + self.engine().progress() * gait.stride.min(goal - now) as f64;
+        Some((done / (goal - from).max(1) as f64) as f32)
+    }
+
+    /// For reading, measuring and viewing only.
+    pub fn engine(&mut self) -> &mut dyn Engine {
+        self.replay.engine()
+    }
+
+    pub fn engine_kind(&self) -> EngineKind {
+        self.replay.engine_kind()
+    }
+
+    /// What the engine runs on.
+    pub fn hardware(&self) -> &str {
+        &self.replay.hardware
+    }
+
+    /// The most bytes that a copy of cells may take.
+    pub fn largest_copy(&self) -> u64 {
+        2 * self.replay.snapshots.largest()
+    }
+
+    /// Makes a moment the present, as one thing to undo.
+    pub fn go_to(&mut self, moment: Moment) {
+        self.open = Open::Nothing;
+        if moment != self.present {
+            self.remember();
+        }
+        self.set_present(moment);
+    }
+
+    /// Makes changes, as one thing to undo or as part of the gesture in progress.
+    pub fn change(&mut self, changes: impl IntoIterator<Item = Change>) {
+        let changed = changes.into_iter().fold(self.present.clone(), |moment, change| moment.after(change));
+        if self.open == Open::Gesture { self.set_present(changed) } else { self.go_to(changed) }
+    }
+
+    /// All that happens until [`close`](Self::close) is one thing to undo.
+    pub fn begin_gesture(&mut self) {
+        self.remember();
+        self.open = Open::Gesture;
+    }
+
+    /// Ends a gesture or a run.
+    pub fn close(&mut self) {
+        self.open = Open::Nothing;
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(moment) = self.undo.pop() {
+            self.redo.push(self.present.clone());
+            self.close();
+            self.set_present(moment);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        if let Some(moment) = self.redo.pop() {
+            self.undo.push(self.present.clone());
+            self.close();
+            self.set_present(moment);
+        }
+    }
+
+    /// Takes back the gesture in progress, as if it had never been.
+    pub fn abort_gesture(&mut self) {
+        if self.open == Open::Gesture {
+            self.undo();
+            self.redo.pop();
+        }
+    }
+
+    /// Whether quitting would lose an edit, now or among what can be undone.
+    pub fn has_unsaved_edits(&self) -> bool {
+        self.undo.iter().chain([&self.present]).rev().any(Moment::has_unsaved_edits)
+    }
+
+    /// Ends a journey at the generation that it has reached.
+    pub fn stop_short(&mut self) {
+        let has_set_out = self.journey.as_ref().is_some_and(|journey| journey.plan.is_some());
+        if let Some(place) = self.place().filter(|_| has_set_out) {
+            self.set_present(self.present.at(place.generation()));
+        }
+    }
+
+    /// Takes a new device in place of one that was lost, and replays to the present if need be.
+    pub fn replace_gpu(&mut self, gpu: Gpu) {
+        self.replay.replace_gpu(gpu);
+        self.set_present(self.present.clone());
+    }
+
+    /// Moves the engine towards the present. After a failure, the present is one that it can reach.
+    pub fn catch_up(&mut self, budget: Duration) -> Result<()> {
+        let outcome = self.travel(budget);
+        // With a new device, the same journey will succeed.
+        if outcome.as_ref().is_err_and(|error| !matches!(error, EngineError::Device(_))) {
+            self.retreat();
+        }
+        if self.place() == Some(&self.present) {
+            (self.journey, self.reached) = (None, (self.present.clone(), self.undo.len()));
+        }
+        outcome
+    }
+
+    /// Runs on for up to so many generations, and returns how many. The engine must have arrived.
+    pub fn run(&mut self, generations: u128, budget: Duration, last_alone: bool) -> Result<u128> {
+        let before = self.present.generation();
+        let goal = self.present.at(before.saturating_add(generations));
+        let outcome = self.replay.pursue(&goal, Gait { stride: u128::MAX, last_alone, waypoint: None }, budget);
+        let now = self.place().map_or(before, Moment::generation);
+        if now > before && self.open == Open::Nothing {
+            self.remember();
+            self.open = Open::Run;
+        }
+        self.set_present(self.present.at(now));
+        if self.has_arrived() {
+            self.reached = (self.present.clone(), self.undo.len());
+        }
+        outcome.map(|()| now - before)
+    }
+
+    /// Adds one more generation to the run in progress.
+    pub fn extend_run(&mut self) {
+        if self.open == Open::Run {
+            self.set_present(self.present.at(self.present.generation().saturating_add(1)));
+        }
+    }
+
+    fn remember(&mut self) {
+        self.undo.push(self.present.clone());
+        self.redo.clear();
+    }
+
+    fn set_present(&mut self, moment: Moment) {
+        self.journey = (self.place() != Some(&moment)).then(|| Journey { began: Instant::now(), plan: None });
+        self.present = moment;
+    }
+
+    fn travel(&mut self, budget: Duration) -> Result<()> {
+        let Some(journey) = &mut self.journey else { return Ok(()) };
+        let (_, gait) = match journey.plan {
+            Some(plan) => plan,
+            None => {
+                let went_back = self.replay.set_out_for(&self.present)?;
+                let goal = self.present.generation();
+                let from = self.replay.place().map_or(goal, Moment::generation);
+                let gait = Gait {
+                    stride: self.replay.engine().stride(goal - from),
+                    last_alone: self.wants_previous,
+                    waypoint: goal.checked_sub(STEPS_BACK_IN_HAND).filter(|_| went_back),
+                };
+                *journey.plan.insert((from, gait))
+            }
+        };
+        self.replay.pursue(&self.present, gait, budget)
+    }
+
+    /// Stays as far on as the engine got, or else returns to where it last arrived.
+    fn retreat(&mut self) {
+        let (reached, undoable) = self.reached.clone();
+        let onward = self.place().filter(|place| **place != reached && reached.leads_to(place)).cloned();
+        if onward.is_none() {
+            self.undo.truncate(undoable);
+        }
+        // If even that cannot be reached, its beginning can.
+        let failed_again = self.present == reached;
+        self.close();
+        self.set_present(onward.unwrap_or_else(|| if failed_again { reached.unedited_start() } else { reached }));
+    }
+}

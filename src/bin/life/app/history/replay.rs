@@ -1,0 +1,201 @@
+//! Bringing an engine to a moment, a little at a time, and taking snapshots on the way.
+
+use std::{task::Poll, time::Duration};
+
+use toruslife::{
+    engine::{Engine, EngineKind, Gpu, Result},
+    model::Rule,
+};
+use web_time::Instant;
+
+use super::{
+    Capture, Change, Moment,
+    moment::Next,
+    snapshots::{Snapshot, Snapshots},
+};
+use crate::engines::Engines;
+
+/// A snapshot is taken after stepping for this many times as long as the last one took.
+const EFFORT_A_SNAPSHOT: u32 = 25;
+const LEAST_EFFORT: Duration = Duration::from_millis(400);
+/// Putting a snapshot back costs about as much as this many generations.
+const WORTH_RESTORING: u128 = 64;
+/// A longer wait between calls is a pause, and not the device's work.
+const LONGEST_POLL: Duration = Duration::from_millis(100);
+
+/// How to cover the generations up to a goal.
+#[derive(Clone, Copy)]
+pub struct Gait {
+    /// The most to ask the engine for at a time.
+    pub stride: u128,
+    /// Whether the last is stepped alone, so that the engine knows the one before.
+    pub last_alone: bool,
+    /// A generation at which a snapshot is especially welcome.
+    pub waypoint: Option<u128>,
+}
+
+pub struct Replay {
+    engine: Box<dyn Engine>,
+    pub hardware: String,
+    /// What the engine holds, unless a failure has left that unknown.
+    place: Option<Moment>,
+    engines: Engines,
+    gpu: Option<Gpu>,
+    /// Set when the engine's device is gone.
+    orphaned: bool,
+    pub snapshots: Snapshots,
+    snapshot_underway: Option<(Capture, Instant)>,
+    snapshot_cost: Duration,
+    /// About how long it would take to get here from the last snapshot.
+    effort: Duration,
+    /// When a device was last left with work to do.
+    busy_since: Option<Instant>,
+}
+
+impl Replay {
+    pub fn new(start: &Moment, engines: Engines, gpu: Option<Gpu>, snapshot_bytes: u64) -> Result<Self> {
+        let engine = engines.make(start.universe(), start.rule(), gpu.as_ref())?;
+        let mut replay = Self {
+            hardware: engine.hardware(),
+            engine,
+            place: None,
+            engines,
+            gpu,
+            orphaned: false,
+            snapshots: Snapshots::new(snapshot_bytes),
+            snapshot_underway: None,
+            snapshot_cost: Duration::ZERO,
+            effort: Duration::ZERO,
+            busy_since: None,
+        };
+        replay.set_out_for(start)?;
+        Ok(replay)
+    }
+
+    pub fn engine(&mut self) -> &mut dyn Engine {
+        &mut *self.engine
+    }
+
+    pub fn engine_kind(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    pub fn place(&self) -> Option<&Moment> {
+        self.place.as_ref()
+    }
+
+    pub fn replace_gpu(&mut self, gpu: Gpu) {
+        self.gpu = Some(gpu);
+        if self.engine.kind() == EngineKind::Gpu {
+            (self.orphaned, self.place, self.snapshot_underway) = (true, None, None);
+        }
+    }
+
+    /// Puts the engine at the best place from which to reach a goal, and says whether that moved it.
+    pub fn set_out_for(&mut self, goal: &Moment) -> Result<bool> {
+        let snapshot = self.snapshots.nearest(goal);
+        let base = snapshot.map_or_else(|| goal.unedited_start(), |snapshot| snapshot.moment.clone());
+        let is_as_good = |place: &Moment| {
+            place.leads_to(goal) && base.generation() <= place.generation().saturating_add(WORTH_RESTORING)
+        };
+        if self.place.as_ref().is_some_and(is_as_good) {
+            return Ok(false);
+        }
+        if self.orphaned || self.engine.universe() != goal.universe() {
+            // Made before the old one is let go, so that a size that does not fit loses nothing.
+            self.engine = self.engines.make(goal.universe(), Rule::LIFE, self.gpu.as_ref())?;
+            self.hardware = self.engine.hardware();
+        }
+        (self.orphaned, self.place, self.snapshot_underway, self.effort) = (false, None, None, Duration::ZERO);
+        self.engine.clear()?;
+        self.engine.set_rule(base.rule())?;
+        match snapshot {
+            Some(snapshot) => self.engine.place(&snapshot.cells)?,
+            None => goal.beginning().start.place_on(&mut *self.engine)?,
+        }
+        self.place = Some(base);
+        Ok(true)
+    }
+
+    /// Moves towards a goal that its place leads to, for about so long.
+    pub fn pursue(&mut self, goal: &Moment, gait: Gait, budget: Duration) -> Result<()> {
+        let deadline = Instant::now() + budget;
+        self.effort += self.busy_since.take().map_or(Duration::ZERO, |since| since.elapsed().min(LONGEST_POLL));
+        while let Some(place) = self.place.clone().filter(|place| place != goal) {
+            let Some(next) = place.next_towards(goal) else { break };
+            if self.carry_on_snapshot(&place, deadline)?.is_pending() {
+                break;
+            }
+            let start = Instant::now();
+            let got_there = match next {
+                Next::Change(changed) if changed.generation() == place.generation() => self.change_to(changed)?,
+                Next::Change(changed) => self.step(&place, changed.generation(), goal, gait, deadline)?,
+                Next::Step => self.step(&place, goal.generation(), goal, gait, deadline)?,
+            };
+            self.effort += start.elapsed();
+            self.consider_snapshot(gait);
+            // One last generation is no reason to keep a frame waiting for its colours.
+            let nearly_there = self.place.as_ref().is_some_and(|place| goal.generation() - place.generation() == 1);
+            if !got_there || Instant::now() >= deadline && !(gait.last_alone && nearly_there) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn change_to(&mut self, changed: Moment) -> Result<bool> {
+        self.place = None;
+        match changed.change() {
+            Some(Change::Rule(rule)) => self.engine.set_rule(*rule)?,
+            Some(Change::Stamp(cells, ink)) => self.engine.stamp(cells, *ink)?,
+            Some(Change::Sow(soup)) => self.engine.sow(soup)?,
+            Some(Change::Erase(rect)) => self.engine.erase(*rect)?,
+            None => {}
+        }
+        self.place = Some(changed);
+        Ok(true)
+    }
+
+    /// Steps towards the generation `until`, and says whether the engine took all that it was given.
+    fn step(&mut self, place: &Moment, until: u128, goal: &Moment, gait: Gait, deadline: Instant) -> Result<bool> {
+        let now = place.generation();
+        let stops = [gait.waypoint, gait.last_alone.then(|| goal.generation() - 1)];
+        let stop = stops.into_iter().flatten().filter(|&stop| stop > now).fold(until, u128::min);
+        let wanted = gait.stride.min(stop - now);
+        let budget = deadline.saturating_duration_since(Instant::now());
+        let done = self.engine.advance(wanted, budget)?;
+        self.place = Some(place.at(now + done));
+        self.busy_since = (done < wanted && self.engine.kind() == EngineKind::Gpu).then(Instant::now);
+        Ok(done == wanted)
+    }
+
+    fn consider_snapshot(&mut self, gait: Gait) {
+        let enough = match self.place.as_ref().is_some_and(|place| Some(place.generation()) == gait.waypoint) {
+            true => (2 * self.snapshot_cost).max(LEAST_EFFORT / 16),
+            false => (EFFORT_A_SNAPSHOT * self.snapshot_cost).max(LEAST_EFFORT),
+        };
+        // In the middle of a long step, the engine is still where the last snapshot was taken.
+        let is_new = |place: &Moment| self.snapshots.nearest(place).is_none_or(|known| known.moment != *place);
+        if self.effort >= enough && self.place.as_ref().is_some_and(is_new) {
+            let capture = Capture::new(self.engine.universe().rect(), self.snapshots.largest());
+            (self.snapshot_underway, self.effort) = (Some((capture, Instant::now())), Duration::ZERO);
+        }
+    }
+
+    fn carry_on_snapshot(&mut self, place: &Moment, deadline: Instant) -> Result<Poll<()>> {
+        let Some((mut capture, last_call)) = self.snapshot_underway.take() else { return Ok(Poll::Ready(())) };
+        let start = Instant::now();
+        let outcome = capture.poll(&mut *self.engine, deadline)?;
+        // Until the snapshot is over, `effort` adds up what it costs.
+        self.effort += start.elapsed() + (start - last_call).min(crate::app::DEVICE_POLL);
+        let Poll::Ready(cells) = outcome else {
+            self.snapshot_underway = Some((capture, Instant::now()));
+            return Ok(Poll::Pending);
+        };
+        self.snapshot_cost = std::mem::take(&mut self.effort);
+        if let Some(cells) = cells {
+            self.snapshots.add(Snapshot { moment: place.clone(), cells });
+        }
+        Ok(Poll::Ready(()))
+    }
+}

@@ -1,0 +1,61 @@
+//! The whole universe in a corner, with the view marked on it.
+
+use egui::{Area, Id, Sense, StrokeKind, Ui, vec2};
+use toruslife::{
+    model::{Rect, Torus},
+    render::{Camera, Pixel},
+};
+
+use super::{pane::Pane, theme::Tones};
+use crate::app::{Session, session::copies};
+
+const SIDE: f32 = 132.0;
+const LEAST_BOARD: f32 = 3.0 * SIDE;
+
+/// Returns the top-left corner of its picture, if it shows.
+pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) -> Option<Pixel> {
+    let before = session.canvas.overview.take();
+    let (universe, visible) = (session.canvas.camera().universe(), session.canvas.camera().visible());
+    let bounds = session.status.latest().and_then(|reading| reading.measurement.bounds)?;
+    // It is for finding cells that are out of sight.
+    let shows_all = copies(universe, bounds, visible).take(4).any(|copy| visible.contains(copy));
+    let id = Id::unique("minimap");
+    let is_dragged = ui.ctx().is_being_dragged(id.with("map"));
+    if !session.shown.minimap || shows_all && !is_dragged || board.size().min_elem() < LEAST_BOARD {
+        return None;
+    }
+    // A torus is shown whole, unless the cells and the view are in a small part of it.
+    let both = bounds.union(visible);
+    let torus = universe
+        .torus()
+        .filter(|torus| both.width() > u64::from(torus.width() / 4) || both.height() > u64::from(torus.height() / 4));
+    let whole = torus.map_or(both, Torus::rect);
+    let sides = torus.map_or(vec2(1.0, 1.0), |torus| vec2(torus.width() as f32, torus.height() as f32));
+    let size = (sides / sides.max_elem() * SIDE).max(vec2(24.0, 24.0)).round();
+    let rect = egui::Rect::from_min_size(board.max - size - vec2(14.0, 14.0), size);
+    let pane = Pane::of(ui, rect);
+    let fitting = (f64::from(pane.picture.width) / whole.width() as f64)
+        .min(f64::from(pane.picture.height) / whole.height() as f64);
+    // It holds still under a drag, which on the plane would otherwise stretch it without end.
+    let camera = before.filter(|_| is_dragged).unwrap_or_else(|| {
+        Camera::framing(universe, pane.picture, whole, if torus.is_some() { fitting } else { 0.9 * fitting })
+    });
+    session.canvas.overview = Some(camera);
+
+    Area::new(id).fixed_pos(rect.min).fade_in(false).show(ui.ctx(), |ui| {
+        let tones = Tones::of(ui);
+        ui.allocate_space(size);
+        let response = ui.interact(rect, id.with("map"), Sense::CLICK | Sense::DRAG).accessible_name("Minimap");
+        if let Some(point) = response.interact_pointer_pos() {
+            session.canvas.steer().centre_on(Rect::from(camera.cell_at(pane.pixel(rect.clamp(point)))));
+        }
+        ui.painter().rect_stroke(rect, 2, (4.0, tones.card), StrokeKind::Outside);
+        ui.painter().rect_stroke(rect.expand(4.0), 6, (1.0, tones.line), StrokeKind::Outside);
+        for copy in copies(universe, visible, whole).take(4) {
+            let view = pane.rect(&camera, copy);
+            let view = view.union(egui::Rect::from_center_size(view.center(), vec2(6.0, 6.0)));
+            ui.painter_at(rect).rect_stroke(view, 1, (1.5, super::theme::rgb(tones.cells.seam)), StrokeKind::Middle);
+        }
+    });
+    Some(pane.corner)
+}

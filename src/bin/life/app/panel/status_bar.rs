@@ -1,0 +1,68 @@
+//! The bar along the bottom: the numbers, and the field that goes to a generation.
+
+use egui::{Align, Label, Layout, RichText, Ui};
+use toruslife::{engine::EngineKind, model::Point};
+
+use super::widgets;
+use crate::{
+    app::{Request, Session, playback::Motion},
+    count,
+    text::{brief, grouped},
+};
+
+const GENERATION: &str = "Go to generation";
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    let reading = session.reading().map(|reading| (reading.place.generation(), reading.measurement.population));
+    let generation = grouped(reading.map_or(session.history.present().generation(), |(generation, _)| generation));
+    ui.horizontal(|ui| {
+        ui.weak("Generation");
+        if std::mem::take(&mut session.shown.asking_generation) {
+            widgets::focus_all(ui, GENERATION, &generation);
+        }
+        let width = (generation.len() as f32 * 7.5 + 18.0).max(88.0);
+        if let Some(text) = widgets::field(ui, GENERATION, &generation, width) {
+            session.ask(match count::parse(&text.replace([',', ' '], "")) {
+                Ok(generation) => Request::JumpTo(generation),
+                Err(advice) => Request::Tell(Err(format!("{text:?} is no generation; {advice}"))),
+            });
+        }
+        ui.add_space(8.0);
+        ui.weak("Population");
+        figure(ui, reading.map_or("…".into(), |(_, population)| grouped(population)), 84.0);
+
+        let rate = session.status.rate().filter(|_| session.playback.motion() != Motion::Paused);
+        figure(ui, rate.map_or(String::new(), |rate| format!("{} gen/s", brief(rate))), 104.0);
+        figure(ui, pointed_at(session).map_or(String::new(), |Point { x, y }| format!("({x}, {y})")), 0.0);
+
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.available_width() > 80.0 {
+                ui.add(Label::new(RichText::new(machine(session)).small().weak()).truncate());
+            }
+        });
+    });
+}
+
+/// A number in room of its own, so that its neighbours stay still as it changes.
+fn figure(ui: &mut Ui, text: String, least_width: f32) {
+    let width = ui.strong(text).rect.width();
+    ui.add_space((least_width - width).max(0.0));
+}
+
+fn pointed_at(session: &Session) -> Option<Point> {
+    let camera = session.canvas.camera();
+    let cell = camera.cell_at(session.canvas.pointer?);
+    let Some(torus) = camera.universe().torus() else { return Some(cell) };
+    torus.rect().wrap(cell.into()).next().map(|(on_grid, _)| on_grid.corner())
+}
+
+fn machine(session: &Session) -> String {
+    let present = session.history.present();
+    let engine = match session.history.engine_kind() {
+        EngineKind::Gpu => "GPU",
+        EngineKind::Cpu => "CPU",
+        EngineKind::HashLife => "HashLife",
+        EngineKind::Reference => "Reference",
+    };
+    format!("{}  ·  {}  ·  {engine} on {}", present.rule(), present.universe(), session.history.hardware())
+}

@@ -1,0 +1,197 @@
+//! Changing cells by hand.
+
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+use toruslife::{
+    engine::{EngineError, Ink},
+    format::{self, Document, Format, Header},
+    model::{Cells, Pattern, Point, Rect, Soup, Symmetry, Universe},
+};
+
+use super::{Effect, Session, errands::Purpose};
+use crate::{
+    app::{history::Change, request::Stroke},
+    text::grouped,
+};
+
+/// The most live cells that go to the clipboard, and the most cells of the plane to fill at once.
+const MOST_COPIED: u128 = 20_000_000;
+const MOST_FILLED: u128 = 1 << 26;
+/// The most memory that the spelled-out cells of a tree may take, to be held or turned.
+const MOST_HELD_BYTES: u64 = 256 << 20;
+
+impl Session {
+    fn universe(&self) -> Universe {
+        self.history.present().universe()
+    }
+
+    pub(super) fn selected(&self) -> Result<Rect> {
+        self.selection.context("nothing is selected; drag with Shift, or with the Select tool")
+    }
+
+    pub(super) fn draw(&mut self, stroke: Stroke) -> Result<()> {
+        match stroke {
+            Stroke::Begin(cell) => self.send_for(cell.into(), Purpose::Stroke(cell)),
+            Stroke::Line(from, to) => self.draw_line(from, to)?,
+            Stroke::End if self.ink.take().is_some() => self.history.close(),
+            Stroke::Abort if self.ink.take().is_some() => self.history.abort_gesture(),
+            Stroke::End | Stroke::Abort => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn begin_stroke(&mut self, cell: Point, is_alive: bool) -> Result<()> {
+        self.ink = Some(if is_alive { Ink::Dead } else { Ink::Alive });
+        self.history.begin_gesture();
+        self.draw_line(cell, cell)
+    }
+
+    fn draw_line(&mut self, from: Point, to: Point) -> Result<()> {
+        let (Some(ink), universe) = (self.ink, self.universe()) else { return Ok(()) };
+        let cells = line(from, to).flat_map(|cell| pieces(universe, cell.into())).map(Rect::corner);
+        self.history.change([Change::Stamp(Pattern::from_points(cells)?.into(), ink)]);
+        Ok(())
+    }
+
+    pub(super) fn clear(&mut self, rect: Rect) {
+        self.history.change(pieces(self.universe(), rect).into_iter().map(Change::Erase));
+    }
+
+    pub(super) fn fill(&mut self, rect: Rect) -> Result<()> {
+        let universe = self.universe();
+        ensure!(
+            universe != Universe::Plane || rect.area() <= MOST_FILLED,
+            "on the plane, fill at most 8192x8192 cells at a time"
+        );
+        let sow = |rect| Change::Sow(Soup { density: self.density, seed: Soup::fresh_seed(), rect });
+        self.history.change(pieces(universe, rect).into_iter().map(sow));
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self, cells: Cells) -> Result<()> {
+        let population = cells.measure().population;
+        ensure!(
+            population <= MOST_COPIED,
+            "{} cells are too many for the clipboard; save them to a file",
+            grouped(population)
+        );
+        let header = Header { rule: self.history.present().rule(), ..Header::default() };
+        let mut rle = Vec::new();
+        Document { header, ..cells.into() }.write(&mut rle, Format::Rle)?;
+        // Where the cells were means nothing to whoever gets them.
+        let text = String::from_utf8(rle)?.split_inclusive('\n').filter(|line| !line.starts_with("#CXRLE")).collect();
+        self.effects.push(Effect::Copy(text));
+        self.tell(Ok(format!("Copied {} live cell{}", grouped(population), if population == 1 { "" } else { "s" })));
+        Ok(())
+    }
+
+    pub(super) fn paste(&mut self, text: &str) -> Result<()> {
+        ensure!(!text.trim().is_empty(), "there is no text on the clipboard to paste");
+        let document = match format::apgcode::decode(text.trim()) {
+            Some(decoded) => decoded.context("cannot paste")?,
+            None => format::read(text.as_bytes()).context("cannot paste")?,
+        };
+        self.hold(document)
+    }
+
+    pub(super) fn hold(&mut self, Document { header, cells, .. }: Document) -> Result<()> {
+        let pattern = spelled_out(cells)?.centred();
+        self.check_room(pattern.measure().bounds.context("that pattern has no live cells")?)?;
+        (self.held, self.selection) = (Some(Rc::new(pattern)), None);
+        let rule = self.history.present().rule();
+        if header.rule != rule {
+            self.tell(Ok(format!("This pattern is for {}, and the rule here is {rule}", header.rule)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn land(&mut self, Point { x, y }: Point) -> Result<()> {
+        let Some(bounds) = self.held.as_ref().and_then(|held| held.measure().bounds) else { return Ok(()) };
+        let edges = [(bounds.left, x), (bounds.right, x), (bounds.top, y), (bounds.bottom, y)];
+        let is_in_reach =
+            |(edge, by): (i64, i64)| edge.checked_add(by).is_some_and(|at| at.unsigned_abs() <= Universe::REACH as u64);
+        ensure!(edges.into_iter().all(is_in_reach), EngineError::OutOfReach);
+        self.check_room(bounds)?;
+        let pattern = self.held.take().map(Rc::unwrap_or_clone).unwrap_or_default();
+        self.history.change([Change::Stamp(pattern.moved(x, y).into(), Ink::Alive)]);
+        Ok(())
+    }
+
+    /// Turns what is held, or else what is selected.
+    pub(super) fn turn(&mut self, symmetry: Symmetry) -> Result<()> {
+        match &self.held {
+            Some(held) => self.held = Some(Rc::new(symmetry.pattern(held).centred())),
+            None => self.send_for(self.selected()?, Purpose::Turn(symmetry)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn turn_cells(&mut self, cells: Cells, rect: Rect, symmetry: Symmetry) -> Result<()> {
+        // About the origin, so that no coordinate overflows on the way.
+        let home = Rect::centred(rect.width(), rect.height());
+        let (turned, by) = (symmetry.rect(home), rect.relative_to(home).corner());
+        self.check_room(turned)?;
+        // Halves are rounded towards 0, so that turning back undoes the turn.
+        let half_excess = |old: u64, new: u64| ((i128::from(old) - i128::from(new)) / 2) as i64;
+        let corner = Point {
+            x: rect.left.saturating_add(half_excess(rect.width(), turned.width())),
+            y: rect.top.saturating_add(half_excess(rect.height(), turned.height())),
+        };
+        let is_in_reach = |start: i64, length: u64| {
+            start >= -Universe::REACH && i128::from(start) + i128::from(length) <= Universe::REACH.into()
+        };
+        ensure!(
+            is_in_reach(corner.x, turned.width()) && is_in_reach(corner.y, turned.height()),
+            EngineError::OutOfReach
+        );
+
+        let pattern = symmetry.pattern(&spelled_out(cells)?.moved(-by.x, -by.y));
+        let (dx, dy) = (corner.x - turned.left, corner.y - turned.top);
+        let erasures = pieces(self.universe(), rect).into_iter().map(Change::Erase);
+        self.history.change(erasures.chain([Change::Stamp(pattern.moved(dx, dy).into(), Ink::Alive)]));
+        self.selection = Some(turned.moved(dx, dy));
+        Ok(())
+    }
+
+    fn check_room(&self, rect: Rect) -> Result<()> {
+        let (width, height, universe) = (rect.width(), rect.height(), self.universe());
+        ensure!(
+            universe.torus().is_none_or(|torus| torus.holds(rect)),
+            "{width}x{height} cells do not fit on a {universe} torus"
+        );
+        Ok(())
+    }
+}
+
+fn spelled_out(cells: Cells) -> Result<Pattern> {
+    cells.into_pattern(MOST_HELD_BYTES).context("that pattern is too large to paste or turn; open it as a file")
+}
+
+/// Where a rectangle falls in a universe.
+fn pieces(universe: Universe, rect: Rect) -> Vec<Rect> {
+    universe.torus().map_or(vec![rect], |torus| torus.rect().wrap(rect).map(|(piece, _)| piece).collect())
+}
+
+/// The copies of a rectangle that meet a view, in which a torus is repeated without end.
+pub fn copies(universe: Universe, rect: Rect, view: Rect) -> impl Iterator<Item = Rect> {
+    let moves = |[start, end]: [i64; 2], [view_start, view_end]: [i64; 2], side: Option<u32>| {
+        let (side, turns) = match side.map(i64::from) {
+            Some(side) => (side, (view_start - end).div_euclid(side) + 1..(view_end - start - 1).div_euclid(side) + 1),
+            None => (0, 0..i64::from(start < view_end && view_start < end)),
+        };
+        turns.map(move |turn| turn * side)
+    };
+    let torus = universe.torus();
+    let across = moves([rect.left, rect.right], [view.left, view.right], torus.map(|torus| torus.width()));
+    let down = moves([rect.top, rect.bottom], [view.top, view.bottom], torus.map(|torus| torus.height()));
+    down.flat_map(move |dy| across.clone().map(move |dx| rect.moved(dx, dy)))
+}
+
+/// The cells from one to another, each touching the last.
+fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
+    let (dx, dy) = (to.x - from.x, to.y - from.y);
+    let steps = dx.abs().max(dy.abs()).max(1);
+    let along = move |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
+    (0..=steps).map(move |step| Point { x: from.x + along(dx, step), y: from.y + along(dy, step) })
+}

@@ -1,0 +1,84 @@
+//! Opening and saving, in the background.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use toruslife::{format::FileKind, model::Cells, render::Image};
+
+use super::{
+    Session,
+    errands::{Errand, Purpose},
+};
+use crate::{
+    app::{
+        history::Moment,
+        request::{Command, Request},
+    },
+    picture_files, platform, setup,
+};
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+impl Session {
+    pub(super) fn open(&mut self, path: PathBuf) {
+        self.shown.dialog = None;
+        self.path = Some(path.clone());
+        self.mailbox.work(move || setup::read_file(&path).map(|(name, document)| Request::Load(name, document)));
+    }
+
+    pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
+        self.shown.dialog = None;
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+            self.errand = Some(Errand::Picture(None, path));
+            return Ok(());
+        }
+        FileKind::of(&path).with_context(|| cannot_write(&path))?;
+        self.send_for(self.history.present().universe().rect(), Purpose::Save(path));
+        Ok(())
+    }
+
+    pub(super) fn write_pattern(&mut self, cells: Cells, path: PathBuf) -> Result<()> {
+        let (document, kind) = (self.document_of(cells), FileKind::of(&path)?);
+        self.path = Some(path.clone());
+        let present = self.history.present().clone();
+        self.write(path, Some(present), move |out| Ok(kind.write(out, |out, format| document.write(out, format))?));
+        Ok(())
+    }
+
+    pub(super) fn write_picture(&mut self, image: Image, path: PathBuf) {
+        self.write(path, None, move |out| picture_files::write_png(&image, out));
+    }
+
+    fn write(
+        &mut self,
+        path: PathBuf,
+        of: Option<Moment>,
+        write: impl FnOnce(&mut dyn Write) -> Result<()> + Send + 'static,
+    ) {
+        self.saving = Some(of);
+        self.tell(Ok(format!("Saving {}…", path.display())));
+        self.mailbox.work(move || {
+            let outcome = platform::save(&path, write).with_context(|| cannot_write(&path));
+            Ok(Request::Saved(
+                outcome.map(|()| format!("Saved {}", path.display())).map_err(|error| format!("{error:#}")),
+            ))
+        });
+    }
+
+    pub(super) fn finish_save(&mut self, outcome: Result<String, String>) {
+        match (self.saving.take().flatten(), &outcome) {
+            (Some(moment), Ok(_)) => moment.mark_saved(),
+            (None, Ok(_)) => {}
+            // Whoever meant to save and quit should see that the save failed.
+            (_, Err(_)) => self
+                .queue
+                .retain(|request| !matches!(request, Request::Command(Command::Quit) | Request::QuitWithoutSaving)),
+        }
+        self.tell(outcome);
+    }
+}

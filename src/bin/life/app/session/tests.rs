@@ -1,0 +1,251 @@
+//! Requests against the cells that they should leave.
+
+use clap::Parser;
+use toruslife::model::{Point, Symmetry, Universe};
+
+use super::*;
+use crate::{
+    app::{Command, request::Stroke},
+    setup::{Front, SetupArgs},
+};
+
+const ENGINES: [&str; 3] = ["--size 41x30 --engine cpu", "--size 41x30 --engine gpu", "--plane"];
+
+/// A session as these words on the command line open it.
+pub fn open(words: &str) -> Session {
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        setup: SetupArgs,
+    }
+    let line = Line::parse_from(["life"].into_iter().chain(words.split_whitespace()));
+    let gpu = words.contains("gpu").then(|| Gpu::open().unwrap());
+    Session::new(line.setup.resolve(Front::Window).unwrap(), gpu, || ()).unwrap()
+}
+
+impl Session {
+    pub fn settle(&mut self) {
+        self.tick().unwrap();
+        while self.is_catching_up() || self.saving.is_some() {
+            self.tick().unwrap();
+        }
+    }
+
+    /// The live cells near the origin.
+    pub fn cells(&mut self) -> Vec<(i64, i64)> {
+        self.settle();
+        let near = self.history.present().universe().rect().intersection(Rect::centred(400, 400)).unwrap();
+        self.history.engine().read(near).unwrap().live_cells().map(|Point { x, y }| (x, y)).collect()
+    }
+
+    pub fn fault(&mut self) -> String {
+        self.settle();
+        self.notice.as_ref().filter(|notice| notice.is_fault).map(|notice| notice.text.clone()).unwrap_or_default()
+    }
+
+    fn stroke(&mut self, cells: &[(i64, i64)]) {
+        let points: Vec<_> = cells.iter().map(|&(x, y)| Point { x, y }).collect();
+        self.ask(Request::Stroke(Stroke::Begin(points[0])));
+        points.windows(2).for_each(|pair| self.ask(Request::Stroke(Stroke::Line(pair[0], pair[1]))));
+        self.ask(Request::Stroke(Stroke::End));
+    }
+
+    fn copied(&mut self) -> String {
+        self.settle();
+        let Some(Effect::Copy(text)) = self.effects.pop() else { panic!("{}", self.fault()) };
+        text
+    }
+}
+
+fn empty(engine: &str) -> Session {
+    let mut session = open(&format!("block {engine}"));
+    session.ask(Command::New);
+    session
+}
+
+#[test]
+fn a_stroke_has_no_gaps_and_from_a_live_cell_it_erases() {
+    for mut session in ENGINES.map(empty) {
+        session.stroke(&[(0, 0), (6, 2)]);
+        let line = [(0, 0), (1, 0), (2, 1), (3, 1), (4, 1), (5, 2), (6, 2)];
+        assert_eq!(session.cells(), line);
+        session.stroke(&[(2, 1), (9, 1), (5, 2)]);
+        assert_eq!(session.cells(), [(0, 0), (1, 0)]);
+        session.ask(Command::Undo);
+        assert_eq!(session.cells(), line);
+    }
+}
+
+#[test]
+fn edits_are_whole_across_the_seam() {
+    for engine in &ENGINES[..2] {
+        let mut session = empty(engine);
+        session.stroke(&[(19, 14), (22, 14), (22, 15)]);
+        assert_eq!(session.cells(), [(-19, -15), (-20, 14), (-19, 14), (19, 14), (20, 14)]);
+        session.ask(Command::SelectAll);
+        session.ask(Command::Turn(Symmetry::FLIP_LEFT_RIGHT));
+        session.ask(Command::Cut);
+        let text = session.copied();
+        assert_eq!((&*text, session.cells()), ("x = 4, y = 2, rule = B3/S23\n4o$o!\n", vec![]));
+        session.ask(Request::PasteText(text));
+        session.ask(Request::Land(Point { x: -20, y: -15 }));
+        assert_eq!(session.cells(), [(19, -15), (-20, 14), (-19, 14), (19, 14), (20, 14)]);
+
+        session.density = Density::FULL;
+        session.ask(Request::Select(Some(Rect::new(18, 13, 5, 4))));
+        session.ask(Command::RandomFill);
+        assert_eq!(session.cells().len(), 20);
+        session.ask(Command::Clear);
+        assert_eq!(session.cells(), []);
+    }
+}
+
+#[test]
+fn a_selection_turns_about_its_middle_and_back() {
+    for mut session in ENGINES.map(empty) {
+        session.stroke(&[(0, 0), (4, 0), (4, 1)]);
+        let before = session.cells();
+        session.ask(Request::Select(Some(Rect::new(0, 0, 5, 2))));
+        session.ask(Command::Turn(Symmetry::CLOCKWISE));
+        assert_eq!(session.cells(), [(2, -1), (2, 0), (2, 1), (2, 2), (1, 3), (2, 3)]);
+        (0..3).for_each(|_| session.ask(Command::Turn(Symmetry::CLOCKWISE)));
+        assert_eq!((session.cells(), session.selection), (before, Some(Rect::new(0, 0, 5, 2))));
+    }
+}
+
+#[test]
+fn time_runs_both_ways_across_an_edit_and_a_change_of_rule() {
+    for engine in ENGINES {
+        let mut session = open(&format!("r-pentomino {engine}"));
+        session.stroke(&[(9, 9), (9, 11)]);
+        let mut states = vec![session.cells()];
+        for generation in 1..=9 {
+            session.ask(Command::Step);
+            match generation {
+                3 => session.stroke(&[(-9, 5), (-4, 5)]),
+                6 => session.ask(Request::SetRule("Seeds".parse().unwrap())),
+                _ => {}
+            }
+            states.push(session.cells());
+        }
+        for state in states.iter().rev().skip(1) {
+            session.ask(Command::StepBack);
+            assert_eq!(session.cells(), *state);
+        }
+        session.ask(Request::JumpTo(9));
+        assert_eq!(session.cells(), states[9]);
+        session.ask(Command::Reset);
+        assert_eq!((session.cells(), session.history.present().rule()), (states[0].clone(), Rule::LIFE));
+    }
+}
+
+#[test]
+fn half_of_an_enormous_pattern_is_cleared_without_being_spelled_out() {
+    let mut session = open("max --plane");
+    session.ask(Request::JumpTo(1 << 40));
+    let population = |session: &mut Session| {
+        session.settle();
+        session.reading().unwrap().measurement.population
+    };
+    let whole = population(&mut session);
+    session.ask(Request::Select(Some(Rect::new(3, -1 << 41, 1 << 41, 1 << 42))));
+    session.ask(Command::Copy);
+    assert!(session.fault().contains("too many for the clipboard"));
+    session.ask(Command::Turn(Symmetry::CLOCKWISE));
+    assert!(session.fault().contains("too large"));
+    session.ask(Command::Clear);
+    assert!((2 * population(&mut session)).abs_diff(whole) < 1 << 45);
+}
+
+#[test]
+fn a_fault_is_told_and_changes_nothing() {
+    let mut session = open("pulsar --size 20 --engine cpu");
+    session.ask(Command::Step);
+    let before = session.cells();
+    let size = |side| Request::SetUniverse(Torus::new(side, side).unwrap().into());
+    for (request, cause) in [
+        (Request::PasteText("Dear Sir".into()), "cannot paste"),
+        (Request::PasteText("30o!".into()), "do not fit"),
+        (Command::Load("gosper-gun").into(), "does not fit"),
+        (size(5), "does not fit"),
+        (size(1 << 30), "too large"),
+        (Command::Copy.into(), "nothing is selected"),
+        (Request::Save("no/such/folder/a.rle".into()), "cannot write"),
+        (Request::Save("a.doc".into()), "end the name"),
+    ] {
+        session.ask(request);
+        assert!(session.fault().contains(cause), "{cause}: {}", session.fault());
+        assert_eq!((session.cells(), session.history.present().generation()), (before.clone(), 1), "{cause}");
+    }
+    session.ask(Command::Undo);
+    assert_eq!((session.cells().len(), session.history.can_undo()), (48, false));
+}
+
+#[test]
+fn a_pattern_moves_between_torus_and_plane_with_its_rule_and_generation() {
+    let words = "--soup 0.4 --seed 9 --soup-size 50 --size 301x200 --rule HighLife";
+    let (mut moved, mut stayed) = (open(words), open(words));
+    for generation in [20, 41] {
+        moved.ask(Request::JumpTo(generation));
+        moved.ask(Command::SwitchUniverse);
+        moved.settle();
+        assert_eq!(moved.history.present().universe() == Universe::Plane, generation == 20);
+    }
+    moved.ask(Request::JumpTo(63));
+    stayed.ask(Request::JumpTo(63));
+    assert_eq!(moved.cells(), stayed.cells());
+    (0..3).for_each(|_| moved.ask(Command::Undo));
+    stayed.ask(Request::JumpTo(20));
+    assert_eq!((moved.cells(), moved.history.engine_kind()), (stayed.cells(), EngineKind::HashLife));
+}
+
+#[test]
+fn quitting_asks_about_edits_until_they_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let asks = |session: &mut Session| {
+        session.ask(Command::Quit);
+        session.settle();
+        assert_eq!(session.shown.dialog.is_some(), session.effects.pop().is_none());
+        session.shown.dialog.take().is_some()
+    };
+    let mut session = open("glider --size 30 --rule B03/S23");
+    session.ask(Command::Step);
+    assert!(!asks(&mut session));
+    session.stroke(&[(9, 9)]);
+    let drawn = session.cells();
+    session.ask(Command::Load("block"));
+    assert!(asks(&mut session));
+    session.ask(Command::Undo);
+    let path = folder.path().join("work.rle.gz");
+    session.ask(Request::Save(path.clone()));
+    assert!(!asks(&mut session));
+    assert_eq!(open(path.to_str().unwrap()).cells(), drawn);
+}
+
+#[test]
+fn a_long_jump_shows_progress_and_stops_when_cancelled() {
+    let mut session = open("glider --size 1000 --engine cpu");
+    session.ask(Request::JumpTo(1 << 60));
+    while session.history.progress().is_none() {
+        session.tick().unwrap();
+    }
+    session.ask(Command::Cancel);
+    session.settle();
+    let reading = session.reading().unwrap();
+    assert!((1..1 << 60).contains(&reading.place.generation()) && reading.measurement.population == 5);
+}
+
+#[test]
+fn births_are_against_the_generation_before_and_not_the_batch() {
+    for engine in ENGINES {
+        let mut session = open(&format!("blinker {engine}"));
+        for generation in [100, 37] {
+            session.ask(Request::JumpTo(generation));
+            session.settle();
+            let (viewport, engine) = (session.canvas.camera().viewport(), session.history.engine());
+            let [now, before] = [engine.view(viewport).unwrap(), engine.view_before(viewport).unwrap().unwrap()]
+                .map(|view| view.into_populations().unwrap().wait().unwrap());
+            assert_eq!(now.iter().zip(before).filter(|&(&now, before)| now != before).count(), 4);
+        }
+    }
+}

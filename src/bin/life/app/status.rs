@@ -1,0 +1,98 @@
+//! Counting the cells in the background, for the status bar, the graph and fitting.
+
+use std::{collections::VecDeque, time::Duration};
+
+use toruslife::{
+    engine::{Pending, Result},
+    model::Measurement,
+};
+use web_time::Instant;
+
+use super::history::{History, Moment};
+
+/// How many readings the graph shows.
+const TRAIL: usize = 600;
+
+/// A count, with the moment that it is of.
+#[derive(Clone)]
+pub struct Reading {
+    pub place: Moment,
+    pub measurement: Measurement,
+    asked_at: Instant,
+}
+
+#[derive(Default)]
+pub struct Status {
+    /// Those that led to the latest, which is last.
+    trail: VecDeque<Reading>,
+    pending: Option<(Reading, Pending<Measurement>)>,
+    /// What asking has cost this thread, at the last time.
+    cost: Duration,
+    /// Generations a second, and when and where the next figure will start from.
+    rate: Option<f64>,
+    rate_start: Option<(Instant, u128)>,
+}
+
+impl Status {
+    pub fn latest(&self) -> Option<&Reading> {
+        self.trail.back()
+    }
+
+    pub fn trail(&self) -> impl Iterator<Item = &Reading> {
+        self.trail.iter()
+    }
+
+    pub fn rate(&self) -> Option<f64> {
+        self.rate
+    }
+
+    pub fn is_of(&self, place: &Moment) -> bool {
+        self.latest().is_some_and(|reading| reading.place == *place)
+    }
+
+    pub fn restart_rate(&mut self) {
+        (self.rate, self.rate_start) = (None, None);
+    }
+
+    /// Forgets a count that a lost device will never give.
+    pub fn abandon(&mut self) {
+        self.pending = None;
+    }
+
+    /// Asks for a count if the last is older than `interval`, takes in one that has arrived, and
+    /// says when to call again.
+    pub fn update(&mut self, history: &mut History, interval: Duration) -> Result<Option<Instant>> {
+        let now = Instant::now();
+        // While generations go by, counting gets a twentieth of the time at most.
+        let wait = if interval.is_zero() { interval } else { interval.max(20 * self.cost) };
+        let due = self.latest().map_or(now, |reading| reading.asked_at + wait);
+        let place = history.place().filter(|place| !history.is_passing() && !self.is_of(place)).cloned();
+        if let Some(place) = place.clone().filter(|_| self.pending.is_none() && now >= due) {
+            let reading = Reading { place, measurement: Measurement::default(), asked_at: now };
+            self.pending = Some((reading, history.engine().measure()?));
+            self.cost = now.elapsed();
+        }
+        if let Some((reading, mut pending)) = self.pending.take() {
+            if !pending.is_ready()? {
+                self.pending = Some((reading, pending));
+                return Ok(Some(now + super::DEVICE_POLL));
+            }
+            self.record(Reading { measurement: pending.wait()?, ..reading });
+        }
+        Ok(place.filter(|place| !self.is_of(place)).map(|_| due))
+    }
+
+    fn record(&mut self, reading: Reading) {
+        let generation = reading.place.generation();
+        let (since, from) = *self.rate_start.get_or_insert((reading.asked_at, generation));
+        let seconds = reading.asked_at.saturating_duration_since(since).as_secs_f64();
+        if seconds >= 1.0 {
+            self.rate = Some(generation.saturating_sub(from) as f64 / seconds);
+            self.rate_start = Some((reading.asked_at, generation));
+        }
+        let is_past = |old: &Reading| old.place.generation() < generation && old.place.leads_to(&reading.place);
+        while self.trail.pop_back_if(|old| !is_past(old)).is_some() {}
+        self.trail.drain(..(self.trail.len() + 1).saturating_sub(TRAIL));
+        self.trail.push_back(reading);
+    }
+}

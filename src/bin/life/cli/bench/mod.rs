@@ -1,0 +1,135 @@
+//! `life bench`
+
+mod check;
+mod machine;
+mod stepping;
+mod table;
+mod tasks;
+mod window;
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result};
+use toruslife::{
+    engine::{
+        EngineKind, Gpu,
+        gpu::{Skipping, Tuning},
+    },
+    model::Torus,
+};
+
+use self::{machine::Machine, table::Table};
+use crate::setup::EngineChoice;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The engine to time; auto times the GPU, the CPU and HashLife
+    #[arg(long, value_enum, default_value_t = EngineChoice::Auto)]
+    engine: EngineChoice,
+    /// Time only these parts of the table
+    #[arg(long, value_enum, value_delimiter = ',')]
+    only: Vec<Part>,
+    /// Time these tori, in place of sizes that suit the engine
+    #[arg(long, value_name = "WxH", value_delimiter = ',')]
+    size: Vec<Torus>,
+    /// How many runs each figure is the median of
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    runs: u32,
+    /// Print a JSON object for each figure
+    #[arg(long)]
+    json: bool,
+    #[command(flatten, next_help_heading = "Tuning the GPU kernel")]
+    kernel: KernelArgs,
+}
+
+#[derive(clap::Args)]
+struct KernelArgs {
+    /// Generations in a pass, 1 to 8
+    #[arg(long, value_name = "N", default_value_t = Tuning::default().pass_generations)]
+    pass_generations: u32,
+    /// Invocations in a workgroup
+    #[arg(long, value_name = "N", default_value_t = Tuning::default().lanes)]
+    lanes: u32,
+    /// Rows that a lane streams down [default: by the grid's size]
+    #[arg(long, value_name = "N")]
+    strip_rows: Option<u32>,
+    /// Rows in a tile, the unit that sleeps
+    #[arg(long, value_name = "N", default_value_t = Tuning::default().tile_rows)]
+    tile_rows: u32,
+    /// WGSL to take the place of shaders/life.wgsl
+    #[arg(long, value_name = "FILE")]
+    circuit: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// Young soups with skipping off: the kernel's own rate
+    Dense,
+    /// The dense rate on one thread of the CPU
+    Threads,
+    /// The dense rate of other rules
+    Rules,
+    /// Soups, ash and small patterns with skipping on
+    Skipping,
+    /// Soup fill, count, a report every generation, save, load and start-up
+    Tasks,
+    /// Frames at each zoom, and the window's loop at full speed, drawn off screen
+    Window,
+    /// How long a key waits for its frame, at full speed on a very large torus
+    Input,
+    /// Long runs on the plane
+    Plane,
+}
+
+pub fn main(args: &Args) -> Result<()> {
+    let kinds =
+        args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife], |kind| vec![kind]);
+    let gpu = match Gpu::open() {
+        Err(error) if args.engine == EngineChoice::Gpu => return Err(error.into()),
+        opened => opened.inspect_err(|error| super::complain(&format!("timing without a GPU: {error}"))).ok(),
+    };
+    let tuning = args.kernel.tuning()?;
+    for kind in kinds.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()) {
+        let machine =
+            Machine { kind, gpu: gpu.clone(), tuning: tuning.clone(), sizes: args.size.clone(), runs: args.runs };
+        let wanted: &[Part] = if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
+        let parts: Vec<_> = wanted.iter().filter(|&&part| part.applies_to(kind)).collect();
+        if parts.is_empty() {
+            continue;
+        }
+        let mut table = Table::start(&machine, args.json)?;
+        for part in parts {
+            let time = match part {
+                Part::Dense => stepping::dense,
+                Part::Threads => stepping::threads,
+                Part::Rules => stepping::rules,
+                Part::Skipping => stepping::skipping,
+                Part::Tasks => tasks::headless,
+                Part::Window => window::frames_and_speed,
+                Part::Input => window::latency,
+                Part::Plane => stepping::plane,
+            };
+            time(&machine, &mut table)?;
+        }
+    }
+    Ok(())
+}
+
+impl Part {
+    fn applies_to(self, kind: EngineKind) -> bool {
+        match self {
+            Self::Plane => kind == EngineKind::HashLife,
+            Self::Threads => kind == EngineKind::Cpu,
+            _ => kind != EngineKind::HashLife,
+        }
+    }
+}
+
+impl KernelArgs {
+    fn tuning(&self) -> Result<Tuning> {
+        let Self { pass_generations, lanes, strip_rows, tile_rows, .. } = *self;
+        let read = |path: &PathBuf| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
+        let circuit = self.circuit.as_ref().map(read).transpose()?.map(Into::into);
+        Ok(Tuning { pass_generations, lanes, strip_rows, tile_rows, circuit, skipping: Skipping::Auto })
+    }
+}

@@ -1,0 +1,70 @@
+//! Printing figures as they are measured.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use toruslife::{
+    engine::gpu::Skipping,
+    model::{Torus, Universe},
+};
+
+use super::machine::Machine;
+
+#[derive(Clone, Copy)]
+pub enum Figure {
+    /// Cells × generations a second, with every cell stepped.
+    DenseRate(f64),
+    /// Cells × generations a second, counting cells that may have been skipped.
+    SkippingRate(f64),
+    Seconds(f64),
+    BytesPerSecond(f64),
+}
+
+#[derive(serde::Serialize)]
+struct Row<'a> {
+    engine: &'a str,
+    hardware: &'a str,
+    task: &'a str,
+    universe: String,
+    value: f64,
+    unit: &'static str,
+}
+
+pub struct Table {
+    engine: String,
+    hardware: String,
+    json: bool,
+}
+
+impl Table {
+    pub fn start(machine: &Machine, json: bool) -> Result<Self> {
+        let hardware = machine.engine(Torus::new(1, 1)?, Skipping::Auto)?.hardware();
+        let table = Self { engine: machine.kind.to_string(), hardware, json };
+        if !json {
+            writeln!(io::stdout(), "{} engine on {}", table.engine, table.hardware)?;
+        }
+        Ok(table)
+    }
+
+    pub fn add(&mut self, task: &str, universe: impl Into<Universe>, figure: Figure) -> Result<()> {
+        let (value, unit) = match figure {
+            Figure::DenseRate(value) => (value, "cell updates/s"),
+            Figure::SkippingRate(value) => (value, "cell updates/s, skipping"),
+            Figure::Seconds(value) => (1e3 * value, "ms"),
+            Figure::BytesPerSecond(value) => (value / 1e6, "MB/s"),
+        };
+        let universe = universe.into().to_string();
+        let line = if self.json {
+            serde_json::to_string(&Row { engine: &self.engine, hardware: &self.hardware, task, universe, value, unit })?
+        } else if value >= 1e6 {
+            let exponent = value.log10() as i32 / 3 * 3;
+            format!(
+                "  {task:<36}{universe:>16}{:>12} {unit}",
+                format!("{:.1}e{exponent}", value / 10f64.powi(exponent))
+            )
+        } else {
+            format!("  {task:<36}{universe:>16}{value:>12.2} {unit}")
+        };
+        Ok(writeln!(io::stdout(), "{line}")?)
+    }
+}

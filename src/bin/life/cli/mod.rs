@@ -1,0 +1,88 @@
+//! The command line.
+
+mod bench;
+mod destination;
+mod interrupts;
+mod patterns;
+mod report;
+mod run;
+mod window;
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use clap::Parser;
+
+use crate::text::printable;
+
+/// Conway's Game of Life on very large tori. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "life", version, args_conflicts_with_subcommands = true, after_help = crate::app::keys::help())]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    window: window::Args,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Run without a window, and print the result
+    Run(run::Args),
+    /// List the built-in patterns
+    Patterns,
+    /// Time the engines on this machine
+    Bench(bench::Args),
+}
+
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => {
+            complain(&misplaced_words().unwrap_or_else(|| usage_error(&error)));
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    let outcome = match cli.command {
+        None => window::main(&cli.window).map(|()| ExitCode::SUCCESS),
+        Some(Command::Run(args)) => run::main(&args),
+        Some(Command::Patterns) => patterns::main().map(|()| ExitCode::SUCCESS),
+        Some(Command::Bench(args)) => bench::main(&args).map(|()| ExitCode::SUCCESS),
+    };
+    outcome.unwrap_or_else(|error| {
+        let closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+        if error.chain().filter_map(|cause| cause.downcast_ref()).any(closed_pipe) {
+            return ExitCode::SUCCESS;
+        }
+        complain(&format!("{error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+/// Advice for a line that would do for `life run`. clap takes it for one that opens the window.
+fn misplaced_words() -> Option<String> {
+    let words: Vec<_> = std::env::args_os().skip(1).collect();
+    let is_run = |word: &&OsString| strsim::damerau_levenshtein(&word.to_string_lossy(), "run") <= 1;
+    let others = words.iter().filter(|word| !is_run(word)).map(|word| word.to_string_lossy());
+    let line: Vec<_> = ["life".into(), "run".into()].into_iter().chain(others).collect();
+    Cli::try_parse_from(line.iter().map(|word| &**word)).ok()?;
+    Some(format!("did you mean `{}`?", line.join(" ")))
+}
+
+/// clap's message and tips, on one line and without the usage.
+fn usage_error(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let paragraphs = text.trim_start_matches("error: ").split("\n\n");
+    let kept = paragraphs.filter(|paragraph| !paragraph.starts_with("Usage:") && !paragraph.starts_with("For more"));
+    let parts: Vec<_> = kept.map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    format!("{} (see --help)", parts.join("; "))
+}
+
+fn complain(message: &str) {
+    // There is nowhere left to report a failure to write this.
+    let _ = writeln!(io::stderr(), "life: {}", printable(message));
+}

@@ -1,0 +1,109 @@
+//! A desktop.
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use toruslife::format::Output;
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event_loop::EventLoop,
+    window::{Window, WindowAttributes},
+};
+
+use crate::app::{Mailbox, Request, Session};
+
+/// Whether files are named by paths, and the program can be quit.
+pub const IS_DESKTOP: bool = true;
+
+pub fn main() -> ExitCode {
+    quieten_mesa();
+    // wgpu logs errors for drivers that it merely tried, so nothing is logged unless asked for.
+    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off"));
+    crate::cli::main()
+}
+
+/// Mesa looks for a Wayland display as Vulkan starts, and on a machine where nobody is logged in
+/// prints two lines of "error" about this variable. A folder that cannot exist keeps it quiet.
+#[expect(unsafe_code, reason = "there is no safe way to set a variable that a C library reads")]
+fn quieten_mesa() {
+    const VARIABLE: &str = "XDG_RUNTIME_DIR";
+    if cfg!(target_os = "linux") && std::env::var_os(VARIABLE).is_none() {
+        // SAFETY: this is the first thing that `main` does, so there is no other thread to read it.
+        unsafe { std::env::set_var(VARIABLE, "/dev/null") };
+    }
+}
+
+/// Runs the event loop, and returns when it ends.
+pub fn run(event_loop: EventLoop<()>, mut app: impl ApplicationHandler + 'static) -> Result<()> {
+    Ok(event_loop.run_app(&mut app)?)
+}
+
+/// A window that stays hidden until there is something to show.
+pub fn window_attributes() -> WindowAttributes {
+    Window::default_attributes().with_title("life").with_inner_size(LogicalSize::new(1200, 760)).with_visible(false)
+}
+
+/// Listens for what winit does not report, which here is nothing.
+pub fn connect(_: &Window, _: &Mailbox) {}
+
+/// Shows the state of the session outside the window's own pixels.
+pub fn announce(window: &Window, title: &str, _: &Session) {
+    window.set_title(title);
+}
+
+/// Shows why the window cannot go on. Here `main` prints it.
+pub fn report_failure(_: &anyhow::Error) {}
+
+/// Sees a future through.
+pub fn complete(future: impl Future<Output = ()> + 'static) {
+    pollster::block_on(future);
+}
+
+/// Does a job without holding up the window.
+pub fn in_background(job: impl FnOnce() + Send + 'static) {
+    std::thread::spawn(job);
+}
+
+pub fn copy(input: &mut egui_winit::State, text: String) {
+    input.set_clipboard_text(text);
+}
+
+pub fn paste(input: &mut egui_winit::State, mailbox: &Mailbox) {
+    mailbox.send(Request::PasteText(input.clipboard_text().unwrap_or_default()));
+}
+
+/// Lets the user choose a file to open, in the system's own dialog.
+pub fn browse_to_open(mailbox: &Mailbox) {
+    answer(rfd::AsyncFileDialog::new().pick_file(), mailbox, Request::Open);
+}
+
+/// Lets the user choose where to save, in the system's own dialog.
+pub fn browse_to_save(suggestion: &Path, mailbox: &Mailbox) {
+    let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
+    let dialog =
+        rfd::AsyncFileDialog::new().set_directory(suggestion.parent().unwrap_or(suggestion)).set_file_name(name);
+    answer(dialog.save_file(), mailbox, Request::Save);
+}
+
+fn answer(
+    choice: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+    mailbox: &Mailbox,
+    request: fn(PathBuf) -> Request,
+) {
+    let mailbox = mailbox.clone();
+    in_background(move || {
+        if let Some(file) = pollster::block_on(choice) {
+            mailbox.send(request(file.path().into()));
+        }
+    });
+}
+
+/// Replaces a file with what `write` writes, if all of that succeeds.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    Output::check(path)?.save(write)
+}

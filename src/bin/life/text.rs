@@ -1,0 +1,20 @@
+//! Text for people.
+
+/// Text from a user or a file, with its control characters spelled out.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: u128) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// A number in a few characters, for where there is little room.
+pub fn brief(number: f64) -> String {
+    if number.abs() < 1e7 {
+        format!("{}{}", if number < 0.0 { "-" } else { "" }, grouped(number.abs().round() as u128))
+    } else {
+        format!("{number:.2e}")
+    }
+}
