@@ -158,6 +158,13 @@ fn index_of(invocation: Invocation) -> u32 {
 // A rectangle of a slab's cells. `right` and `bottom` lie just outside it.
 struct Area { left: u32, top: u32, right: u32, bottom: u32 }
 
+// A slab's own cells, for counting or hashing.
+struct Survey {
+    area: Area,
+    // The torus's row of the area's first.
+    first_row: u32,
+}
+
 // The column and row of an area's texel, counted in reading order.
 fn texel_of(area: Area, index: u32) -> vec2<u32> {
     let columns = divide_up(area.right, 128u) - area.left / 128u;

@@ -1,11 +1,5 @@
 // Population and bounding box, added into totals that start as zeros.
 
-struct Count {
-    area: Area,
-    // The torus's row of the area's first.
-    first_row: u32,
-}
-
 struct Totals {
     population_low: atomic<u32>,
     population_high: atomic<u32>,
@@ -13,7 +7,7 @@ struct Totals {
     bounds: array<atomic<u32>, 4>,
 }
 
-@group(1) @binding(0) var<uniform> job: Count;
+@group(1) @binding(0) var<uniform> job: Survey;
 @group(1) @binding(1) var<storage, read_write> totals: Totals;
 
 var<workgroup> group_totals: Totals;

@@ -24,4 +24,6 @@ pub mod engine;
 
 pub mod simulation;
 
+pub mod analysis;
+
 pub mod render;

@@ -201,7 +201,7 @@ fn bad_input_gets_one_line() {
         ("run glider --size 9 --gens 1.5", "whole number"),
         ("run glider --size 9 --every 0", "at least 1"),
         ("run glider --size 9 --gens 1e30 -o no/such/folder.rle", "cannot write no/such/folder.rle"),
-        ("run glider --size 9 -o out.png", ".rle"),
+        ("run glider --size 9 -o out.jpg", ".rle"),
         ("run \x1b[2J.rle --size 9", "\\u{1b}[2J.rle"),
         ("bench --engine gpu --lanes 5", "power of two"),
         ("glider", "`life run`"),

@@ -8,6 +8,7 @@ use std::{
 };
 
 use toruslife::{
+    analysis::{self, Identity},
     engine::{self, EngineKind, Gpu, Workload},
     format::{self, Document, Format},
     model::{Density, Soup, Torus, Universe},
@@ -28,6 +29,20 @@ fn rows<const N: usize>(table: &str) -> Vec<[String; N]> {
         .collect();
     assert!(!rows.is_empty());
     rows
+}
+
+fn lifewiki() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(
+        Command::new("tar")
+            .arg("xzf")
+            .arg(cases().join("lifewiki.tar.gz"))
+            .current_dir(&folder)
+            .status()
+            .unwrap()
+            .success()
+    );
+    folder
 }
 
 fn open(path: &Path) -> Document {
@@ -69,16 +84,7 @@ fn soups_on_awkward_tori() {
 #[test]
 #[ignore = "needs ../shared/cases"]
 fn lifewiki_files_and_their_populations_60_generations_on() {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new("tar")
-            .arg("xzf")
-            .arg(cases().join("lifewiki.tar.gz"))
-            .current_dir(&folder)
-            .status()
-            .unwrap()
-            .success()
-    );
+    let folder = lifewiki();
     for [file, expected @ ..] in rows::<6>("lifewiki.tsv") {
         let mut simulation =
             simulation(open(&folder.path().join(&file)), Universe::Plane, EngineKind::HashLife, Gpu::open);
@@ -131,5 +137,28 @@ fn golly_carries_on_a_run_that_we_saved() {
             let expected = format!("6: {}", simulation.measure().unwrap().population);
             assert_eq!(report.lines().last(), Some(&*expected), "{name} of {rule} on {universe}");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared/cases"]
+fn lifewiki_objects_and_their_apgcodes() {
+    let folder = lifewiki();
+    for [file, expected @ ..] in rows::<5>("identify.tsv") {
+        let mut simulation =
+            simulation(open(&folder.path().join(&file)), Universe::Plane, EngineKind::HashLife, Gpu::open);
+        let Identity::Periodic(found) = analysis::identify(&mut simulation, 1000, |_| true).unwrap() else {
+            panic!("{file}")
+        };
+        let [x, y] = [found.displacement.x, found.displacement.y].map(i64::abs);
+        assert_eq!(
+            format!("{} {} {} {}", found.period, x.max(y), x.min(y), found.apgcode.unwrap()),
+            expected.join(" "),
+            "{file}"
+        );
+
+        simulation.reset().unwrap();
+        let settled = analysis::settle(&mut simulation, 1000, |_| true).unwrap().unwrap_or_else(|| panic!("{file}"));
+        assert_eq!((settled.at, settled.period), (found.from, if x + y > 0 { 1 } else { found.period }), "{file}");
     }
 }

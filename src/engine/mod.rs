@@ -10,8 +10,12 @@ mod pages;
 mod pending;
 mod polynomial;
 mod reference;
+mod small;
 
-use std::time::Duration;
+use std::{
+    hash::{BuildHasher, Hash},
+    time::Duration,
+};
 
 pub use choice::{EngineKind, Workload};
 pub use cpu::CpuEngine;
@@ -20,6 +24,7 @@ pub use gpu::{Gpu, GpuEngine};
 pub use hashlife::HashLifeEngine;
 pub use pending::Pending;
 pub use reference::ReferenceEngine;
+pub(crate) use small::SmallStepper;
 
 use crate::{
     memory,
@@ -105,12 +110,15 @@ pub trait Engine {
     /// Copies out the live cells of a rectangle, in memory that follows them and not its size.
     fn snapshot(&mut self, rect: Rect) -> Result<Cells> {
         let bounds = self.measure()?.wait()?.bounds.and_then(|bounds| bounds.intersection(rect));
-        let tiles = bounds
-            .into_iter()
-            .flat_map(|bounds| bounds.pieces(1 << 14, 1 << 8))
-            .map(|piece| self.read(piece))
-            .filter(|tile| !matches!(tile, Ok(tile) if tile.is_empty()));
-        Ok(Cells::Tiles(Pattern::from_tiles(tiles.collect::<Result<_>>()?)))
+        let (mut tiles, mut budget) = (Vec::new(), memory::Budget::default());
+        for piece in bounds.into_iter().flat_map(|bounds| bounds.pieces(1 << 14, 1 << 8)) {
+            let tile = self.read(piece)?;
+            if !tile.is_empty() {
+                budget.spend(size_of_val(tile.words()) as u64).map_err(EngineError::TooMuchToRead)?;
+                tiles.push(tile);
+            }
+        }
+        Ok(Pattern::from_tiles(tiles).into())
     }
 
     /// Does as many of `generations` as fit in about `budget`, and returns how many that was.
@@ -137,6 +145,11 @@ pub trait Engine {
 
     /// Counts and bounds the live cells.
     fn measure(&mut self) -> Result<Pending<Measurement>>;
+
+    /// A hash of the cells, to compare with this engine's at other generations.
+    fn digest(&mut self) -> Result<Pending<u64>> {
+        Ok(Pending::known(hash(self.snapshot(self.universe().rect())?)))
+    }
 
     /// Counts the live cells in each block of a viewport.
     fn view(&mut self, viewport: Viewport) -> Result<View>;
@@ -186,6 +199,10 @@ impl View {
             Self::Device(view) => view.fetch(),
         }
     }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(value)
 }
 
 /// Checks that a rectangle lies on the torus, and counts it from the torus's top-left cell.

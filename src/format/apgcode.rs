@@ -1,7 +1,7 @@
 //! apgcodes, the names by which Catagolue knows still lifes, oscillators and spaceships.
 
 use super::{Document, Fault};
-use crate::model::{Cells, Point, Scatter};
+use crate::model::{Cells, Point, Rect, Scatter, Symmetry, Tile};
 
 /// The pattern that a code such as `xq4_153` stands for, or `None` if the text is not shaped like one.
 pub fn decode(code: &str) -> Option<Result<Document, Fault>> {
@@ -39,4 +39,37 @@ fn cells(columns: &str) -> Result<Cells, Fault> {
         }
     }
     Ok(Cells::Tiles(cells.finish()?.centred()))
+}
+
+/// The canonical code of an object, from all its phases, each trimmed to its bounding box.
+pub(crate) fn encode(phases: &[Tile], moves: bool) -> String {
+    let orientations = phases.iter().flat_map(|phase| Symmetry::all().map(|symmetry| columns(&symmetry.tile(phase))));
+    let best = orientations.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
+    match phases {
+        _ if moves => format!("xq{}_{best}", phases.len()),
+        [still] => format!("xs{}_{best}", still.measure().population),
+        _ => format!("xp{}_{best}", phases.len()),
+    }
+}
+
+fn columns(tile: &Tile) -> String {
+    let digit = |value: u32| char::from_digit(value, 36).unwrap_or('0');
+    let strip = |Rect { left, top, right, .. }| {
+        let (mut text, mut blanks) = (String::new(), 0);
+        for x in left..right {
+            let column = (0..5).map(|row| u32::from(tile.get(Point { x, y: top + row })) << row).sum();
+            blanks += u32::from(column == 0);
+            while column != 0 && blanks > 0 {
+                let run = blanks.min(39);
+                match run {
+                    1..=3 => text.push(['0', 'w', 'x'][run as usize - 1]),
+                    _ => text.extend(['y', digit(run - 4)]),
+                }
+                blanks -= run;
+            }
+            text.extend((column != 0).then(|| digit(column)));
+        }
+        text
+    };
+    tile.rect().pieces(tile.rect().width(), 5).map(strip).collect::<Vec<_>>().join("z")
 }

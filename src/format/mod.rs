@@ -23,7 +23,7 @@ pub use file_name::FileKind;
 pub use header::Header;
 pub(crate) use kinds::BandWriter;
 pub use kinds::{Format, Unsuitable};
-pub use output::Output;
+pub use output::{Draft, Output};
 pub use write::WriteError;
 pub(crate) use write::{Source, write};
 

@@ -25,26 +25,51 @@ impl Output {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }
-        output.draft()?;
+        output.begin()?;
         Ok(output)
     }
 
     /// Replaces the file with what `write` writes, if all of that succeeds.
     pub fn save<E: From<io::Error>>(&self, write: impl FnOnce(&mut dyn Write) -> Result<(), E>) -> Result<(), E> {
-        let mut draft = self.draft()?;
-        if let Ok(old) = fs::metadata(&self.path) {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        write(draft.as_file_mut())?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.path).map_err(|failure| failure.error)?;
-        Ok(())
+        let mut draft = self.begin()?;
+        write(&mut draft)?;
+        Ok(draft.finish()?)
     }
 
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    /// Starts a file that is written over a long time.
+    pub fn begin(&self) -> io::Result<Draft> {
         let folder = self.path.parent().unwrap_or(Path::new("."));
         // Opened here because tempfile's own files are private to their owner.
-        tempfile::Builder::new().prefix(".life-").make_in(folder, |path| File::create_new(path))
+        let file = tempfile::Builder::new().prefix(".life-").make_in(folder, |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&self.path) {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Draft { file, path: self.path.clone() })
+    }
+}
+
+/// A new file that replaces nothing until it is finished, and is removed if it never is.
+#[derive(Debug)]
+pub struct Draft {
+    file: NamedTempFile,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// Puts it in the old file's place.
+    pub fn finish(self) -> io::Result<()> {
+        self.file.as_file().sync_all()?;
+        self.file.persist(&self.path).map(drop).map_err(|failure| failure.error)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.as_file_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.as_file_mut().flush()
     }
 }
 

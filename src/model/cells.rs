@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::{Measurement, Pattern, Quadtree, Rect, Tile};
 
-/// All the live cells of a file or a universe.
-#[derive(Clone, Debug)]
+/// All the live cells of a file or a universe. Two are equal if they hold the same cells in the
+/// same form, as an engine's snapshots do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cells {
     /// Spelled out.
     Tiles(Pattern),

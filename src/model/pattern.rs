@@ -6,7 +6,7 @@ use super::{Measurement, Point, Rect, Scatter, Tile};
 use crate::memory::{self, OutOfMemory};
 
 /// Live cells, held in tiles that do not overlap.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     tiles: Vec<Tile>,
     measurement: Measurement,
@@ -28,6 +28,11 @@ impl Pattern {
     /// The tiles, which hold every live cell and may reach past the bounding box.
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
+    }
+
+    /// The live cells, tile by tile.
+    pub fn live_cells(&self) -> impl Iterator<Item = Point> {
+        self.tiles.iter().flat_map(Tile::live_cells)
     }
 
     /// The population and bounding box.

@@ -35,7 +35,7 @@ impl Quad {
 
 /// An immutable pattern with shared nodes. The last node is the root, and its south-east quarter
 /// starts at (0, 1).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Quadtree {
     nodes: Vec<Quad>,
     measurement: Measurement,

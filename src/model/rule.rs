@@ -79,6 +79,15 @@ impl Rule {
         Self::from_masks(self.births ^ births, self.survivals ^ survivals)
     }
 
+    /// Every rule that has all the births and survivals of this one, and none that `most` lacks.
+    /// There is none unless `most` has all of this one's.
+    pub fn up_to(self, most: Self) -> impl Iterator<Item = Self> {
+        let between = |least: u16, most: u16| (0..512).filter(move |mask| mask & least == least && mask & !most == 0);
+        between(self.births, most.births).flat_map(move |births| {
+            between(self.survivals, most.survivals).map(move |survivals| Self { births, survivals })
+        })
+    }
+
     /// Whether empty space comes to life: a B0 rule.
     pub fn fills_empty_space(self) -> bool {
         self.next(false, 0)

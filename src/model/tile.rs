@@ -5,7 +5,7 @@ use std::{fmt, iter::Sum};
 use super::{Point, Rect};
 
 /// How many cells are alive, and where.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Measurement {
     /// The number of live cells.
     pub population: u128,
@@ -27,7 +27,7 @@ impl Sum for Measurement {
 ///
 /// Each row is a whole number of 64-bit words, with its leftmost cell in the lowest bit. Bits past
 /// the right edge are 0.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Tile {
     rect: Rect,
     words: Vec<u64>,
@@ -110,6 +110,11 @@ impl Tile {
         let mut part = Self::empty(rect);
         part.overlay(self);
         part
+    }
+
+    /// The live cells' bounding box alone, unless there are none.
+    pub(crate) fn trimmed(&self) -> Option<Self> {
+        self.measure().bounds.map(|bounds| self.cropped(bounds))
     }
 
     /// The same cells, moved right by `dx` and down by `dy`.

@@ -1,6 +1,8 @@
 //! Pictures in the machine's memory, which need no adapter. This is the twin of draw.wgsl, and a
 //! test holds the two together.
 
+use std::iter::repeat_n;
+
 use rayon::prelude::*;
 
 use super::{
@@ -30,22 +32,24 @@ impl Image {
         let (scene, Picture { width, height, .. }) = (Scene::new(camera, look), camera.picture());
         Ok(Pending::gathering(views, move |views| {
             let (now, before) = (&views[0], &views[views.len() - 1]);
-            let columns: Vec<_> = (0..width).map(|x| Line::new(&scene, 0, x)).collect();
-            let mut pixels = vec![Colour::default(); width as usize * height as usize];
-            pixels.par_chunks_mut(width as usize).zip(0..height).with_min_len(64).for_each(|(pixels, y)| {
-                let row = Line::new(&scene, 1, y);
-                for (pixel, column) in pixels.iter_mut().zip(&columns) {
+            let [columns, rows] = [(0, width), (1, height)].map(|(axis, pixels)| Line::runs(&scene, axis, pixels));
+            let stripe = |(row, height): &(Line, usize)| {
+                let mut pixels = Vec::with_capacity(width as usize);
+                for (column, width) in &columns {
                     let index = (row.block * scene.blocks_across + column.block) as usize;
-                    let [red, green, blue, _] = shade(&scene, column, &row, now[index], before[index]);
-                    *pixel = [red, green, blue].map(|value| (255.0 * value + 0.5) as u8);
+                    let [red, green, blue, _] = shade(&scene, column, row, now[index], before[index]);
+                    pixels.extend(repeat_n([red, green, blue].map(|value| (255.0 * value + 0.5) as u8), *width));
                 }
-            });
+                pixels.repeat(*height)
+            };
+            let pixels = rows.par_iter().with_min_len(32).map(stripe).collect::<Vec<_>>().concat();
             Self { width, height, pixels }
         }))
     }
 }
 
 /// What the pixels of one column, or of one row, have in common.
+#[derive(Clone, Copy, PartialEq)]
 struct Line {
     /// Counted in the view.
     block: u32,
@@ -56,6 +60,12 @@ struct Line {
 }
 
 impl Line {
+    /// Those of an axis, each with how many pixels in a row have it.
+    fn runs(scene: &Scene, axis: usize, pixels: u32) -> Vec<(Self, usize)> {
+        let lines: Vec<_> = (0..pixels).map(|pixel| Self::new(scene, axis, pixel)).collect();
+        lines.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect()
+    }
+
     fn new(scene: &Scene, axis: usize, pixel: u32) -> Self {
         let (pixel, side) = (pixel as f32 + 0.5, scene.torus[axis]);
         let position = scene.corner_offset[axis] + pixel * scene.cells_per_pixel;

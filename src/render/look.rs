@@ -64,7 +64,7 @@ pub struct Look {
     /// Whether cells that have just been born or died have colours of their own, where the engine
     /// knows the generation before.
     pub changes: bool,
-    /// Whether a line marks where a torus wraps.
+    /// Whether a line marks where a torus wraps, with the copies beyond it dimmed.
     pub seams: bool,
 }
 

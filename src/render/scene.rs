@@ -62,7 +62,7 @@ impl Scene {
         let [left, top] = corner.map(|along| -(along.cell as f64 + along.offset) * cell);
         let [width, height] = sides.map(|cells| (f64::from(cells) * cell).max(1.0));
         Self {
-            home: [left, top, left + width, top + height].map(|edge| edge as f32),
+            home: if look.seams { [left, top, left + width, top + height].map(|edge| edge as f32) } else { plane.home },
             torus: sides,
             corner_cell: [0, 1].map(|axis| corner[axis].cell.rem_euclid(sides[axis].into()) as u32),
             corner_offset: corner.map(|along| along.offset as f32),

@@ -9,7 +9,7 @@ pub use start::Start;
 
 use crate::{
     engine::{Engine, EngineError, Until},
-    format::Unsuitable,
+    format::{Document, Unsuitable},
     model::{Measurement, Rect, Rule, Torus, Universe},
 };
 
@@ -33,6 +33,12 @@ pub enum SimulationError {
     /// The format that was asked for will not do.
     #[error(transparent)]
     Unsuitable(#[from] Unsuitable),
+    /// A census was asked for under a B0 rule.
+    #[error("{0} brings empty space to life, so its soups leave no separate objects to count")]
+    NoAsh(Rule),
+    /// The caller asked for an analysis to stop.
+    #[error("interrupted")]
+    Stopped,
     /// The generation cannot be counted.
     #[error("the generation would pass 2^128 - 1, the last that can be counted")]
     EndOfTime,
@@ -74,11 +80,25 @@ impl Simulation {
         outcome
     }
 
+    /// Changes the rule for the generations to come, and for a return to the start.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<(), SimulationError> {
+        self.engine.set_rule(rule)?;
+        self.rule = rule;
+        Ok(())
+    }
+
     /// Returns to the start.
     pub fn reset(&mut self) -> Result<(), SimulationError> {
         self.generation = self.start.generation();
         self.engine.clear()?;
         Ok(self.start.place_on(&mut *self.engine)?)
+    }
+
+    /// Returns to one of its own [snapshots](Self::snapshot). The start stays as it is.
+    pub fn restore(&mut self, snapshot: &Document) -> Result<(), SimulationError> {
+        self.generation = snapshot.header.generation;
+        self.engine.clear()?;
+        Ok(self.engine.place(&snapshot.cells)?)
     }
 
     /// The engine, for reading, measuring and viewing its cells.

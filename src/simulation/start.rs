@@ -46,6 +46,11 @@ impl Start {
         }
     }
 
+    /// Its seed, if it is a soup.
+    pub fn seed(&self) -> Option<u64> {
+        if let Self::Soup(soup) = self { Some(soup.seed) } else { None }
+    }
+
     /// What its file says about it.
     pub fn about(&self) -> About {
         match self {

@@ -4,6 +4,7 @@ mod app;
 mod cli;
 mod count;
 mod engines;
+mod identity;
 mod picture_files;
 mod platform;
 mod setup;

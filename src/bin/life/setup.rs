@@ -163,11 +163,24 @@ impl SetupArgs {
 }
 
 impl Setup {
+    /// What to call the start, whatever it is.
+    pub fn title(&self) -> String {
+        title(&self.start, &self.name)
+    }
+
     /// Starts the simulation on the engine that was named, or the best for so many generations.
     pub fn simulation(self, generations: Option<u128>) -> Result<Simulation> {
         let Self { start, rule, universe, engines: Engines { named, max_memory, .. }, .. } = self;
         let workload = Workload { universe, rule, extent: start.extent(), generations, max_memory };
         Ok(Simulation::new(workload.engine(named, Gpu::open)?, rule, start)?)
+    }
+}
+
+/// What to call a start that has this name unless it is a soup.
+pub fn title(start: &Start, name: &str) -> String {
+    match start {
+        Start::Soup(soup) => format!("soup {} seed {}", soup.density, soup.seed),
+        Start::Document(_) => name.into(),
     }
 }
 

@@ -61,14 +61,16 @@ pub struct CpuEngine {
     activity: Activity,
     /// Each tile's, unless it has changed since.
     measurements: Vec<Option<Measurement>>,
+    digests: Vec<Option<u64>>,
 }
 
 impl CpuEngine {
     /// An empty torus.
     pub fn new(torus: Torus, rule: Rule) -> Result<Self> {
         let layout = Layout::new(torus);
-        let a_tile =
-            4 * layout.tile_words() + size_of::<Option<Measurement>>() + size_of::<(usize, &[u16], usize, Outcome)>();
+        let a_tile = 4 * layout.tile_words()
+            + size_of::<(Option<Measurement>, Option<u64>)>()
+            + size_of::<(usize, &[u16], usize, Outcome)>();
         let needed =
             layout.tiles() as u64 * a_tile as u64 + layout.across.tiles as u64 * size_of::<TileColumn>() as u64;
         memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
@@ -85,6 +87,7 @@ impl CpuEngine {
             columns: (0..layout.across.tiles).map(|index| layout.tile_column(index)).collect(),
             activity: Activity::new(layout),
             measurements: vec![None; layout.tiles()],
+            digests: vec![None; layout.tiles()],
         })
     }
 
@@ -133,7 +136,7 @@ impl CpuEngine {
         for (tile, outcome) in outcomes {
             self.activity.record(tile, outcome);
             if outcome.change.is_some() {
-                self.measurements[tile] = None;
+                (self.measurements[tile], self.digests[tile]) = (None, None);
             }
         }
         if !self.skips {
@@ -212,6 +215,18 @@ fn store(torus: Torus, layout: Layout) -> Result<Store> {
     Store::new(layout).map_err(|error| EngineError::Allocation { torus, error })
 }
 
+/// What `examine` finds in each occupied tile, which is worked out only where it is not known.
+fn survey<'a, T: Copy + Send>(
+    activity: &'a Activity,
+    known: &'a mut [Option<T>],
+    examine: impl Fn(usize) -> T + Sync,
+) -> impl Iterator<Item = T> {
+    let unknown: Vec<_> = activity.occupied().ones().filter(|&tile| known[tile].is_none()).collect();
+    let found: Vec<_> = unknown.par_iter().with_min_len(16 * WORTH_SHARING).map(|&tile| examine(tile)).collect();
+    unknown.into_iter().zip(found).for_each(|(tile, value)| known[tile] = Some(value));
+    activity.occupied().ones().filter_map(|tile| known[tile])
+}
+
 #[inline(always)]
 fn step_tile<S: Simd>(
     simd: S,
@@ -258,11 +273,15 @@ impl Engine for CpuEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.current = store(self.torus, self.layout)?;
-        self.other = store(self.torus, self.layout)?;
+        for old in [&mut self.current, &mut self.other] {
+            if !old.wipe_if_small() {
+                *old = store(self.torus, self.layout)?;
+            }
+        }
         self.activity = Activity::new(self.layout);
         (self.other_is_previous, self.underway) = (false, None);
         self.measurements.fill(None);
+        self.digests.fill(None);
         Ok(())
     }
 
@@ -299,14 +318,13 @@ impl Engine for CpuEngine {
     fn measure(&mut self) -> Result<Pending<Measurement>> {
         let Self { level, layout, ref current, .. } = *self;
         let corner = self.torus.rect().corner();
-        let occupied = || self.activity.occupied().ones();
-        let unknown: Vec<_> = occupied().filter(|&tile| self.measurements[tile].is_none()).collect();
-        let measure = |&tile: &usize| dispatch!(level, _ => planes::measure(current.tile(tile), layout.rect(tile).moved(corner.x, corner.y)));
-        let measured: Vec<_> = unknown.par_iter().with_min_len(16 * WORTH_SHARING).map(measure).collect();
-        for (tile, measurement) in unknown.into_iter().zip(measured) {
-            self.measurements[tile] = Some(measurement);
-        }
-        Ok(Pending::known(occupied().filter_map(|tile| self.measurements[tile]).sum()))
+        let measure = |tile| dispatch!(level, _ => planes::measure(current.tile(tile), layout.rect(tile).moved(corner.x, corner.y)));
+        Ok(Pending::known(survey(&self.activity, &mut self.measurements, measure).sum()))
+    }
+
+    fn digest(&mut self) -> Result<Pending<u64>> {
+        let digest = |tile| super::hash((tile, self.current.tile(tile)));
+        Ok(Pending::known(survey(&self.activity, &mut self.digests, digest).fold(0, u64::wrapping_add)))
     }
 
     fn view(&mut self, viewport: Viewport) -> Result<View> {

@@ -19,6 +19,12 @@ impl Store {
         Ok(Self { words, tile_words: layout.tile_words() })
     }
 
+    /// Empties it, unless it is large enough that fresh pages would be cheaper. Says whether it did.
+    pub fn wipe_if_small(&mut self) -> bool {
+        const SMALL: usize = 1 << 21;
+        (self.words.len() <= SMALL).then(|| self.words.fill(0)).is_some()
+    }
+
     pub fn expect_dense_use(&self) {
         self.words.expect_dense_use();
     }

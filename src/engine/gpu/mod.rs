@@ -232,6 +232,10 @@ impl Engine for GpuEngine {
         survey::measure(&self.gpu, &self.layout, &mut self.slabs)
     }
 
+    fn digest(&mut self) -> Result<Pending<u64>> {
+        survey::digest(&self.gpu, &self.layout, &mut self.slabs)
+    }
+
     fn view(&mut self, viewport: Viewport) -> Result<View> {
         survey::view(&self.gpu, &self.layout, &mut self.slabs, viewport, Side::Current).map(View::Device)
     }

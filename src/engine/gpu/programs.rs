@@ -12,7 +12,7 @@ use crate::{engine::polynomial::Polynomial, model::Rule};
 
 /// Invocations in a workgroup of every shader but the step.
 pub(super) const GROUP_SIZE: u32 = 64;
-/// Rows that an invocation of count.wgsl takes.
+/// Rows that an invocation of count.wgsl or digest.wgsl takes.
 pub(super) const COUNT_ROWS: u32 = 64;
 
 macro_rules! shader {
@@ -52,6 +52,7 @@ pub(super) enum Chore {
     Stitch,
     Clear,
     Count,
+    Digest,
     Tally,
 }
 
@@ -72,6 +73,7 @@ impl Program {
             Self::Chore(Chore::Stitch) => (EDIT, "stitch"),
             Self::Chore(Chore::Clear) => (EDIT, "clear"),
             Self::Chore(Chore::Count) => (shader!("count"), "count"),
+            Self::Chore(Chore::Digest) => (concat!(shader!("soup"), shader!("digest")), "digest"),
             Self::Chore(Chore::Tally) => (shader!("view"), "tally"),
         }
     }

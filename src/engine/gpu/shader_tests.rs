@@ -5,7 +5,7 @@ use super::{
     layout::Grid,
     programs::{Chore, Program, StepVariant},
     slabs::Launch,
-    survey::{Count, Totals, View},
+    survey::{Survey, Totals, View},
     tuning::MOST_GENERATIONS,
 };
 use crate::model::Rule;
@@ -58,7 +58,7 @@ fn parameters_are_laid_out_as_the_shaders_expect() {
     assert_same_layout!(edit, Area { left, top, right, bottom });
     assert_same_layout!(edit, Edit { area, origin, seed, threshold, all_alive, painting, ink });
     assert_same_layout!(module(Chore::PlanChanged), Launch { most_groups, lanes });
-    assert_same_layout!(module(Chore::Count), Count { area, first_row });
+    assert_same_layout!(module(Chore::Digest), Survey { area, first_row });
     assert_same_layout!(module(Chore::Count), Totals { population_low, population_high, bounds });
     assert_same_layout!(
         module(Chore::Tally),

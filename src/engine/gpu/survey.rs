@@ -1,4 +1,4 @@
-//! Counting cells on the device, as a whole and block by block.
+//! Counting and hashing cells on the device, as a whole and block by block.
 
 use super::{
     Gpu,
@@ -14,10 +14,10 @@ use crate::{
     model::{Measurement, Rect, Viewport},
 };
 
-/// `Count` of count.wgsl.
+/// `Survey` of cells.wgsl.
 #[derive(Clone, Copy, bytemuck::NoUninit)]
 #[repr(C)]
-pub(super) struct Count {
+pub(super) struct Survey {
     pub area: Area,
     pub first_row: u32,
 }
@@ -63,19 +63,34 @@ impl DeviceView {
     }
 }
 
-pub(super) fn measure(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<Pending<Measurement>> {
+/// Runs a chore over all the cells, and decodes the totals that it leaves.
+fn survey<Sums: bytemuck::AnyBitPattern, T>(
+    gpu: &Gpu,
+    layout: &Layout,
+    slabs: &mut Slabs,
+    chore: Chore,
+    decode: impl Fn(Sums) -> T + 'static,
+) -> Result<Pending<T>> {
     let whole = layout.torus.rect();
-    let totals = gpu.storage("totals", size_of::<Totals>() as u64);
+    let totals = gpu.storage("totals", size_of::<Sums>() as u64);
     let mut commands = Commands::new(gpu);
     slabs.refresh_flags(&mut commands);
     for Share { slab, area, to_torus } in layout.shares(whole.relative_to(whole)) {
-        let count = Count { area: area.into(), first_row: (area.top + to_torus) as u32 };
+        let survey = Survey { area: area.into(), first_row: (area.top + to_torus) as u32 };
         let invocations = layout.columns * (area.height() as u32).div_ceil(COUNT_ROWS);
-        slabs.run(&mut commands, &Job::new(gpu, Chore::Count, slab, invocations, &count, &totals));
+        slabs.run(&mut commands, &Job::new(gpu, chore, slab, invocations, &survey, &totals));
     }
-    commands.fetch(&[totals.slice(..)], move |bytes| {
-        let Totals { population_low, population_high, bounds: [left, top, right, bottom] } =
-            bytemuck::pod_read_unaligned(bytes);
+    commands.fetch(&[totals.slice(..)], move |bytes| decode(bytemuck::pod_read_unaligned(bytes)))
+}
+
+pub(super) fn digest(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<Pending<u64>> {
+    survey(gpu, layout, slabs, Chore::Digest, |sums: u64| sums)
+}
+
+pub(super) fn measure(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<Pending<Measurement>> {
+    let whole = layout.torus.rect();
+    survey(gpu, layout, slabs, Chore::Count, move |totals| {
+        let Totals { population_low, population_high, bounds: [left, top, right, bottom] } = totals;
         let population = u128::from(population_high) << 32 | u128::from(population_low);
         let bounds = Rect { left: (!left).into(), top: (!top).into(), right: right.into(), bottom: bottom.into() };
         Measurement { population, bounds: (population > 0).then(|| bounds.moved(whole.left, whole.top)) }

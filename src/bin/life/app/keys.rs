@@ -130,6 +130,7 @@ const BINDINGS: &[(&str, &[Binding])] = {
             "Universe",
             &[
                 (&[Typed("U")], Command::SwitchUniverse, "between torus and plane"),
+                (&[Typed("I")], Command::Identify, "identify the pattern or selection"),
                 (&[Control("N")], Command::New, "a new, empty universe"),
                 (&[Control("O")], Command::Open, "open a file"),
                 (&[Control("S")], Command::Save, "save"),

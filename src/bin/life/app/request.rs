@@ -52,6 +52,7 @@ pub enum Command {
     Clear,
     RandomFill,
     Turn(Symmetry),
+    Identify,
 
     Open,
     Save,

@@ -19,7 +19,7 @@ pub enum Destination {
     File(PathBuf, FileKind, Output),
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
@@ -28,7 +28,11 @@ impl Destination {
         if path == Path::new("-") {
             return Ok(Self::Stdout);
         }
-        let file = || io::Result::Ok(Self::File(path.into(), FileKind::of(path)?, Output::check(path)?));
+        let file = || {
+            let kind = FileKind::of(path)
+                .map_err(|error| io::Error::other(format!("{error}; or with .png or .gif for a picture")))?;
+            io::Result::Ok(Self::File(path.into(), kind, Output::check(path)?))
+        };
         file().with_context(|| cannot_write(path))
     }
 

@@ -1,11 +1,19 @@
 //! The command line.
 
+mod batch;
 mod bench;
+mod census;
 mod destination;
+mod identify;
 mod interrupts;
 mod patterns;
+mod pictures;
+mod plots;
+mod progress;
 mod report;
+mod rows;
 mod run;
+mod sweep;
 mod window;
 
 use std::{
@@ -31,7 +39,13 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Run without a window, and print the result
-    Run(run::Args),
+    Run(Box<run::Args>),
+    /// Say whether a pattern is a still life, an oscillator or a spaceship
+    Identify(identify::Args),
+    /// Run many soups until they are ash, and count the objects that they leave
+    Census(census::Args),
+    /// Run soups over a range of rules and densities, and say how each ends
+    Sweep(sweep::Args),
     /// List the built-in patterns
     Patterns,
     /// Time the engines on this machine
@@ -50,6 +64,9 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window::main(&cli.window).map(|()| ExitCode::SUCCESS),
         Some(Command::Run(args)) => run::main(&args),
+        Some(Command::Identify(args)) => identify::main(&args),
+        Some(Command::Census(args)) => census::main(&args),
+        Some(Command::Sweep(args)) => sweep::main(&args),
         Some(Command::Patterns) => patterns::main().map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::main(&args).map(|()| ExitCode::SUCCESS),
     };

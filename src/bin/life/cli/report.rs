@@ -6,18 +6,9 @@ use std::{
 };
 
 use anyhow::Result;
-use toruslife::simulation::{Simulation, Start};
+use toruslife::{analysis::Settled, model::Measurement, simulation::Simulation};
 
-#[derive(clap::Args)]
-#[group(multiple = false)]
-pub struct Style {
-    /// Print a JSON object for each report
-    #[arg(long)]
-    json: bool,
-    /// Print a CSV row for each report
-    #[arg(long)]
-    csv: bool,
-}
+use super::rows::Style;
 
 #[derive(serde::Serialize)]
 struct Report {
@@ -31,10 +22,15 @@ struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     seed: Option<u64>,
     seconds: f64,
+    /// These two are left out unless a cycle was looked for, and are null if none was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settled_at: Option<Option<u128>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<Option<u128>>,
 }
 
-pub struct Reporter<'a> {
-    style: &'a Style,
+pub struct Reporter {
+    style: Style,
     out: Box<dyn Write>,
     default_torus: bool,
     /// The latest report, whose fields that never change are used again.
@@ -42,8 +38,8 @@ pub struct Reporter<'a> {
     first: bool,
 }
 
-impl<'a> Reporter<'a> {
-    pub fn new(style: &'a Style, out: Box<dyn Write>, simulation: &mut Simulation, default_torus: bool) -> Self {
+impl Reporter {
+    pub fn new(style: Style, out: Box<dyn Write>, simulation: &mut Simulation, default_torus: bool) -> Self {
         let report = Report {
             generation: 0,
             population: 0,
@@ -52,30 +48,43 @@ impl<'a> Reporter<'a> {
             rule: simulation.rule().to_string(),
             universe: simulation.universe().to_string(),
             engine: simulation.engine().kind().to_string(),
-            seed: if let Start::Soup(soup) = simulation.start() { Some(soup.seed) } else { None },
+            seed: simulation.start().seed(),
             seconds: 0.0,
+            settled_at: None,
+            period: None,
         };
         Self { style, out, default_torus, report, first: true }
     }
 
-    /// Measures the simulation and prints the result. `stepping` is the time spent on that so far.
-    pub fn report(&mut self, simulation: &mut Simulation, stepping: Duration) -> Result<()> {
-        let measurement = simulation.measure()?;
+    /// Adds the outcome of a search for the final cycle to the reports to come.
+    pub fn set_settled(&mut self, settled: Option<Settled>) {
+        self.report.settled_at = Some(settled.map(|settled| settled.at));
+        self.report.period = Some(settled.map(|settled| settled.period));
+    }
+
+    /// Says, to people, how that search ended.
+    pub fn conclude(&mut self) -> io::Result<()> {
+        let Report { generation, population, settled_at, period, .. } = self.report;
+        match (settled_at, period.flatten()) {
+            _ if self.style.json || self.style.csv => Ok(()),
+            (None, _) => Ok(()),
+            (_, Some(_)) if population == 0 && period == Some(Some(1)) => {
+                writeln!(self.out, "dies out at generation {generation}")
+            }
+            (_, Some(period)) => writeln!(self.out, "settles at generation {generation}, with period {period}"),
+            (_, None) => writeln!(self.out, "has not settled by generation {generation}; --gens sets how far to look"),
+        }
+    }
+
+    /// Prints a measurement. `stepping` is the time spent on that so far.
+    pub fn report(&mut self, generation: u128, measurement: Measurement, stepping: Duration) -> Result<()> {
         let report = &mut self.report;
         (report.generation, report.population, report.seconds) =
-            (simulation.generation(), measurement.population, stepping.as_secs_f64());
+            (generation, measurement.population, stepping.as_secs_f64());
         (report.width, report.height) = measurement.bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
 
-        // Put together first, so that a report is one write and a failure is an I/O error.
-        let mut text = Vec::new();
-        if self.style.json {
-            serde_json::to_writer(&mut text, report)?;
-            text.push(b'\n');
-        } else if self.style.csv {
-            let mut writer = csv::WriterBuilder::new().has_headers(self.first).from_writer(&mut text);
-            writer.serialize(report)?;
-            writer.flush()?;
-        } else {
+        let mut text = self.style.text([&self.report], self.first)?.unwrap_or_default();
+        if text.is_empty() {
             self.write_prose(&mut text)?;
         }
         self.first = false;
@@ -83,7 +92,7 @@ impl<'a> Reporter<'a> {
     }
 
     fn write_prose(&self, text: &mut Vec<u8>) -> io::Result<()> {
-        let Report { generation, population, width, height, rule, universe, engine, seed, seconds } = &self.report;
+        let Report { generation, population, width, height, rule, universe, engine, seed, seconds, .. } = &self.report;
         if self.first {
             let place = match &**universe {
                 "plane" => "the plane".into(),

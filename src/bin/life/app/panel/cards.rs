@@ -100,6 +100,7 @@ fn selection(ui: &mut Ui, session: &mut Session) {
         ("Cut", Command::Cut),
         ("Clear", Command::Clear),
         ("Random fill", Command::RandomFill),
+        ("Identify", Command::Identify),
     ] {
         Button::text(name).gives(ui, session, command);
     }

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     app::{Command, Request, Session, session::Dialog},
+    picture_files::has_extension,
     platform,
 };
 
@@ -108,11 +109,7 @@ impl Dialogs {
             typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
         match (dialog, path.extension()) {
             (Dialog::Save, None) => path.with_extension("rle"),
-            (Dialog::SavePicture, extension)
-                if extension.is_none_or(|extension| !extension.eq_ignore_ascii_case("png")) =>
-            {
-                path.with_added_extension("png")
-            }
+            (Dialog::SavePicture, _) if !has_extension(&path, "png") => path.with_added_extension("png"),
             _ => path,
         }
     }

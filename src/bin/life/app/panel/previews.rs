@@ -35,7 +35,7 @@ impl Silhouette {
         let block = bounds.width().max(bounds.height()).div_ceil(side);
         let size = [bounds.width(), bounds.height()].map(|cells| cells.div_ceil(block) as usize);
         let mut image = ColorImage::filled(size, Color32::TRANSPARENT);
-        for cell in pattern.tiles().iter().flat_map(|tile| tile.live_cells()) {
+        for cell in pattern.live_cells() {
             let [x, y] =
                 [cell.x.abs_diff(bounds.left), cell.y.abs_diff(bounds.top)].map(|along| (along / block) as usize);
             let opacity = if block == 1 {

@@ -3,10 +3,7 @@
 use std::{fmt::Display, str::FromStr};
 
 use egui::{ComboBox, RichText, Slider, Theme, Ui, WidgetInfo, accesskit::Role};
-use toruslife::{
-    model::{Density, Rule, Torus, Universe},
-    simulation::Start,
-};
+use toruslife::model::{Density, Rule, Torus, Universe};
 
 use super::widgets::{self, Button, choices, heading};
 use crate::app::{Command, Request, Session, canvas::Fitting};
@@ -106,7 +103,7 @@ fn space(ui: &mut Ui, session: &mut Session) {
 }
 
 fn soup(ui: &mut Ui, session: &mut Session) {
-    let seed = if let Start::Soup(soup) = session.history.present().beginning().start { Some(soup.seed) } else { None };
+    let seed = session.history.present().beginning().start.seed();
     heading(ui, "Soup");
     let label = |ui: &mut Ui, text| {
         let width = ui.label(text).rect.width();

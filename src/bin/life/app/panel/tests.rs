@@ -215,3 +215,14 @@ fn a_file_is_replaced_only_after_a_warning() {
     user.click("Replace");
     assert!(std::fs::read_to_string(&path).unwrap().ends_with("bo$2bo$3o!\n"));
 }
+
+#[test]
+fn the_identify_button_names_the_pattern() {
+    let mut user = User::of("lwss");
+    user.click("Identify");
+    while !user.sees("spaceship  ·  lwss") {
+        assert_eq!(user.session().fault(), "");
+        user.wait();
+    }
+    assert!(user.sees("c/2 orthogonal") && user.sees("xq4_6frc"));
+}

@@ -7,7 +7,7 @@ use crate::app::{Command, Request, Session, playback::Motion, request::Tool, spe
 
 /// With less width, buttons lose their labels, and with less again, the bar takes two rows.
 const ROOM_FOR_LABELS: f32 = 1120.0;
-const ROOM_FOR_ONE_ROW: f32 = 790.0;
+const ROOM_FOR_ONE_ROW: f32 = 820.0;
 /// The slider's end on the plane. The + key goes on from there.
 const FASTEST_ON_THE_PLANE: u32 = 40;
 
@@ -45,7 +45,7 @@ fn time(ui: &mut Ui, session: &mut Session, width: f32) {
 
     let (speed, universe) = (session.playback.speed(), session.history.present().universe());
     let (mut notch, last) = (speed.notch(), Speed::Doubled(FASTEST_ON_THE_PLANE).within(universe).notch());
-    ui.spacing_mut().slider_width = (ui.available_width() - 90.0).clamp(40.0, if labelled { 130.0 } else { 100.0 });
+    ui.spacing_mut().slider_width = (ui.available_width() - 90.0).clamp(40.0, 100.0);
     let slider = Slider::new(&mut notch, 0..=last).clamping(egui::SliderClamping::Edits).show_value(false);
     if ui
         .scope(|ui| {
@@ -66,10 +66,10 @@ fn tools(ui: &mut Ui, session: &mut Session, labelled: bool) {
     {
         Button::icon(icon, name).labelled(labelled).chosen(session.tool == tool).gives(ui, session, Command::Use(tool));
     }
-    if labelled {
-        Button::text("Paste").gives(ui, session, Command::Paste);
-    } else {
-        Button::icon(Icon::STAMP, "Paste").gives(ui, session, Command::Paste);
+    for (icon, name, command) in
+        [(Icon::STAMP, "Paste", Command::Paste), (Icon::IDENTIFY, "Identify", Command::Identify)]
+    {
+        if labelled { Button::text(name) } else { Button::icon(icon, name) }.gives(ui, session, command);
     }
     ui.separator();
     Button::icon(Icon::UNDO, "Undo").enabled(session.history.can_undo()).gives(ui, session, Command::Undo);

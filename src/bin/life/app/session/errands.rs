@@ -19,6 +19,7 @@ pub enum Purpose {
     Select,
     Copy,
     Cut,
+    Identify,
     Turn(Symmetry),
     /// To see whether a stroke from this cell draws or erases.
     Stroke(Point),
@@ -79,6 +80,7 @@ impl Session {
                 self.copy(needed(cells)?)?;
                 self.clear(rect);
             }
+            Purpose::Identify => self.identify(needed(cells)?)?,
             Purpose::Turn(symmetry) => self.turn_cells(needed(cells)?, rect, symmetry)?,
             Purpose::Stroke(cell) => self.begin_stroke(cell, needed(cells)?.measure().population > 0)?,
             Purpose::MoveTo(universe) => self.move_to(universe, needed(cells)?)?,

@@ -33,7 +33,7 @@ impl Session {
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
         self.shown.dialog = None;
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        if picture_files::has_extension(&path, "png") {
             self.errand = Some(Errand::Picture(None, path));
             return Ok(());
         }
@@ -51,7 +51,7 @@ impl Session {
     }
 
     pub(super) fn write_picture(&mut self, image: Image, path: PathBuf) {
-        self.write(path, None, move |out| picture_files::write_png(&image, out));
+        self.write(path, None, move |out| picture_files::write_png([image.width, image.height], [Ok(image)], out));
     }
 
     fn write(

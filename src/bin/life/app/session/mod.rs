@@ -3,6 +3,7 @@
 mod editing;
 mod errands;
 mod files;
+mod identifying;
 mod loading;
 mod obeying;
 mod summary;

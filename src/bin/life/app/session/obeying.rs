@@ -138,6 +138,7 @@ impl Session {
             Command::Clear => self.clear(self.selected()?),
             Command::RandomFill => self.fill(self.selected()?)?,
             Command::Turn(symmetry) => self.turn(symmetry)?,
+            Command::Identify => self.send_for(self.selection.unwrap_or(universe.rect()), Purpose::Identify),
 
             Command::Open if platform::IS_DESKTOP => self.shown.dialog = Some(Dialog::Open),
             Command::Open => platform::browse_to_open(&self.mailbox),

@@ -1,7 +1,5 @@
 //! The session in a line.
 
-use toruslife::simulation::Start;
-
 use super::Session;
 use crate::app::{playback::Motion, status::Reading};
 
@@ -9,10 +7,7 @@ impl Session {
     /// What the user calls the start.
     pub fn name(&self) -> String {
         let beginning = self.history.present().beginning();
-        match &beginning.start {
-            Start::Soup(soup) => format!("soup {} seed {}", soup.density, soup.seed),
-            Start::Document(_) => beginning.name.clone(),
-        }
+        crate::setup::title(&beginning.start, &beginning.name)
     }
 
     /// The latest count, if it is of this run.

@@ -1,5 +1,6 @@
 //! `life bench`
 
+mod analysis;
 mod check;
 mod machine;
 mod stepping;
@@ -79,6 +80,8 @@ enum Part {
     Input,
     /// Long runs on the plane
     Plane,
+    /// Settling, a census and a sweep
+    Analysis,
 }
 
 pub fn main(args: &Args) -> Result<()> {
@@ -108,6 +111,7 @@ pub fn main(args: &Args) -> Result<()> {
                 Part::Window => window::frames_and_speed,
                 Part::Input => window::latency,
                 Part::Plane => stepping::plane,
+                Part::Analysis => analysis::questions,
             };
             time(&machine, &mut table)?;
         }
@@ -119,7 +123,7 @@ impl Part {
     fn applies_to(self, kind: EngineKind) -> bool {
         match self {
             Self::Plane => kind == EngineKind::HashLife,
-            Self::Threads => kind == EngineKind::Cpu,
+            Self::Threads | Self::Analysis => kind == EngineKind::Cpu,
             _ => kind != EngineKind::HashLife,
         }
     }

@@ -18,6 +18,8 @@ pub enum Figure {
     SkippingRate(f64),
     Seconds(f64),
     BytesPerSecond(f64),
+    /// So many a second, of the unit named.
+    Rate(f64, &'static str),
 }
 
 #[derive(serde::Serialize)]
@@ -50,6 +52,7 @@ impl Table {
         let (value, unit) = match figure {
             Figure::DenseRate(value) => (value, "cell updates/s"),
             Figure::SkippingRate(value) => (value, "cell updates/s, skipping"),
+            Figure::Rate(value, unit) => (value, unit),
             Figure::Seconds(value) => (1e3 * value, "ms"),
             Figure::BytesPerSecond(value) => (value / 1e6, "MB/s"),
         };

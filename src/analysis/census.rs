@@ -1,0 +1,227 @@
+//! Counting what soups leave behind.
+
+use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
+
+use foldhash::HashMap;
+use web_time::Instant;
+
+use super::{
+    Result, Soups, Watch,
+    ground::TorusGround,
+    separate::{Cluster, Separator},
+};
+use crate::{
+    model::{Density, Point, Rect, Rule, Soup, Torus},
+    simulation::{Simulation, SimulationError, Start},
+};
+
+/// A soup is looked at every so many generations. All the common periods divide it.
+const LOOK_INTERVAL: u128 = 120;
+/// Its population must have been the same twice before, up to this many looks apart.
+const LONGEST_LAG: usize = 47;
+const LONGEST_PERIOD: usize = 400;
+const SIGHTINGS_KEPT: usize = 3;
+
+/// All that decides what a seed leaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CensusSettings {
+    /// It must not be a B0 rule.
+    pub rule: Rule,
+    /// Where each soup runs.
+    pub torus: Torus,
+    /// The cells that it covers.
+    pub soup: Rect,
+    /// The share of those that are alive.
+    pub density: Density,
+    /// A soup that is not ash after so many is unsettled.
+    pub generations: u128,
+}
+
+/// Where an object can be seen again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sighting {
+    /// The soup's.
+    pub seed: u64,
+    /// The one at which it was counted.
+    pub generation: u128,
+    /// The top row of its bounding box.
+    pub y: i64,
+    /// The left column of its bounding box.
+    pub x: i64,
+}
+
+/// How often an object has come up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// In all.
+    pub count: u64,
+    /// The first few, by seed.
+    pub sightings: Vec<Sighting>,
+}
+
+impl Tally {
+    fn add(&mut self, count: u64, sightings: impl IntoIterator<Item = Sighting>) {
+        self.count = self.count.saturating_add(count);
+        for sighting in sightings {
+            let place = self.sightings.partition_point(|earlier| *earlier < sighting);
+            if place < SIGHTINGS_KEPT {
+                self.sightings.insert(place, sighting);
+                self.sightings.truncate(SIGHTINGS_KEPT);
+            }
+        }
+    }
+}
+
+/// What some soups have left.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Census {
+    /// Those of all the soups, in order, with no two ranges adjoining.
+    pub seeds: Vec<RangeInclusive<u64>>,
+    /// Those of the soups that did not become ash, in order. None of their objects is counted.
+    pub unsettled: Vec<u64>,
+    /// The live cells of the others.
+    pub population: u128,
+    /// By apgcode.
+    pub objects: BTreeMap<String, Tally>,
+}
+
+/// A worker's share of a census.
+#[derive(Default)]
+struct Share {
+    census: Census,
+    objects: HashMap<String, Tally>,
+    separating: Duration,
+}
+
+impl Census {
+    /// Runs the soups of these seeds, and also returns the time that separating took, over all
+    /// threads. `go_on` hears how many are done. If it stops the census, that is of those soups.
+    pub fn take(
+        settings: CensusSettings,
+        seeds: RangeInclusive<u64>,
+        soups: Soups,
+        go_on: impl FnMut(u64) -> bool,
+    ) -> Result<(Self, Duration)> {
+        let CensusSettings { rule, torus, soup, density, .. } = settings;
+        if rule.fills_empty_space() {
+            return Err(SimulationError::NoAsh(rule));
+        }
+        let separator = || Separator::new(torus.into(), rule, LONGEST_PERIOD);
+        let count = |simulation: &mut Simulation,
+                     separator: &mut _,
+                     share: &mut Share,
+                     seed,
+                     go_on: &mut dyn FnMut(f64) -> bool| {
+            simulation.set_rule(rule)?;
+            simulation.load(Start::Soup(Soup { density, seed, rect: soup }))?;
+            share.count(&mut Watch::new(simulation, go_on), separator, settings, seed)
+        };
+        let (mut census, mut separating) = (Self::default(), Duration::ZERO);
+        for share in soups.run(torus, seeds, separator, count, go_on)? {
+            census.absorb(Self { objects: share.objects.into_iter().collect(), ..share.census });
+            separating += share.separating;
+        }
+        Ok((census, separating))
+    }
+
+    /// The number of soups.
+    pub fn soups(&self) -> u128 {
+        self.seeds.iter().map(|seeds| u128::from(seeds.end() - seeds.start()) + 1).sum()
+    }
+
+    /// Adds a census that has the same settings, unless a seed is in both: then it returns that seed.
+    pub fn merge(&mut self, other: Self) -> std::result::Result<(), u64> {
+        let mut all: Vec<_> = self.seeds.iter().chain(&other.seeds).collect();
+        all.sort_by_key(|seeds| seeds.start());
+        if let Some(pair) = all.windows(2).find(|pair| pair[0].end() >= pair[1].start()) {
+            return Err(*pair[1].start());
+        }
+        self.absorb(other);
+        Ok(())
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.seeds.extend(other.seeds);
+        self.seeds.sort_by_key(|seeds| *seeds.start());
+        self.seeds.dedup_by(|later, earlier| {
+            let adjoins = earlier.end().checked_add(1) == Some(*later.start());
+            if adjoins {
+                *earlier = *earlier.start()..=*later.end();
+            }
+            adjoins
+        });
+        self.unsettled.extend(other.unsettled);
+        self.unsettled.sort_unstable();
+        self.population = self.population.saturating_add(other.population);
+        for (code, tally) in other.objects {
+            self.objects.entry(code).or_default().add(tally.count, tally.sightings);
+        }
+    }
+}
+
+impl Share {
+    fn count(
+        &mut self,
+        watch: &mut Watch<'_>,
+        separator: &mut Separator,
+        settings: CensusSettings,
+        seed: u64,
+    ) -> Result<()> {
+        let (mut populations, mut failures, mut rest) = (Vec::new(), 0, 0_u64);
+        loop {
+            let population = watch.simulation.measure()?.population;
+            populations.push(population);
+            let is_last = watch.now() >= settings.generations;
+            rest = rest.saturating_sub(1);
+            if is_last || rest == 0 && (population == 0 || is_steady(&populations)) {
+                let cells = watch.simulation.engine().read(settings.torus.rect())?;
+                let start = Instant::now();
+                let clusters = separator.separate(TorusGround::new(settings.torus, cells.clone()), cells.live_cells());
+                clusters.iter().flatten().for_each(|cluster| self.record(cluster, settings, seed, watch.now()));
+                self.separating += start.elapsed();
+                if clusters.is_some() {
+                    self.census.population += population;
+                    break;
+                }
+                // What never separates, such as a maze, is tried ever more seldom.
+                failures += 1;
+                rest = 1_u64.unbounded_shl(failures / 4).max(u64::from(failures));
+            }
+            if is_last {
+                self.census.unsettled.push(seed);
+                break;
+            }
+            watch.run(LOOK_INTERVAL.min(settings.generations - watch.now()))?;
+        }
+        self.census.seeds.push(seed..=seed);
+        Ok(())
+    }
+
+    fn record(
+        &mut self,
+        Cluster { corner, behaviour }: &Cluster,
+        settings: CensusSettings,
+        seed: u64,
+        generation: u128,
+    ) {
+        for part in behaviour.parts(settings.rule) {
+            let place = Rect::from(part.corner).moved(corner.x, corner.y);
+            let sighting = settings.torus.rect().wrap(place).map(|(place, _)| {
+                let Point { x, y } = place.corner();
+                Sighting { seed, generation, y, x }
+            });
+            match self.objects.get_mut(&part.apgcode) {
+                Some(tally) if tally.sightings.get(SIGHTINGS_KEPT - 1).is_some_and(|last| last.seed < seed) => {
+                    tally.count += 1
+                }
+                Some(tally) => tally.add(1, sighting),
+                None => self.objects.entry(part.apgcode.clone()).or_default().add(1, sighting),
+            }
+        }
+    }
+}
+
+fn is_steady(populations: &[u128]) -> bool {
+    let ago = |looks: usize| populations.iter().nth_back(looks);
+    (1..=LONGEST_LAG).any(|lag| ago(lag) == ago(0) && ago(2 * lag) == ago(0))
+}

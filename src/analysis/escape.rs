@@ -1,0 +1,167 @@
+//! When a pattern on the plane has settled, apart from spaceships that escape.
+//!
+//! Now and then it is separated into clusters. If each repeats alone and no two will ever meet, they
+//! foretell every later generation. Run backwards, they also match the past, up to a point.
+
+use super::{
+    Result, Settled, cycle, gcd,
+    ground::{Ground, PlaneGround},
+    separate::{Cluster, Separator},
+    watch::{Trail, Watch},
+};
+use crate::model::{Pattern, Point, Rect, Universe};
+
+const LONGEST_PERIOD: usize = 1200;
+const FIRST_WAIT: u128 = 30;
+/// Above this population, it must have been the same twice before separating is worth a try.
+const CHEAP_TO_SEPARATE: u128 = 5000;
+const MOST_BYTES: u64 = 2 << 30;
+
+pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled>> {
+    let (mut trail, end) = (Trail::default(), watch.simulation.generation_after(most)?);
+    let mut separator = Separator::new(Universe::Plane, watch.simulation.rule(), LONGEST_PERIOD);
+    let mut widest = 0;
+    let settled = loop {
+        let snapshot = trail.add(watch)?;
+        let (now, measurement) = (snapshot.header.generation, snapshot.cells.measure());
+        let is_promising =
+            measurement.population <= CHEAP_TO_SEPARATE || population_recurs(watch, measurement.population)?;
+        let cells = is_promising.then(|| snapshot.cells.clone().into_pattern(MOST_BYTES)).flatten();
+        let clusters = cells.and_then(|cells| separator.separate(ground(&cells), cells.live_cells()));
+        if let Some(forecast) = clusters.map(|clusters| Forecast::new(watch, clusters, now)).transpose()?.flatten() {
+            break Some(forecast.go_to_start(watch, &trail)?);
+        }
+        // An oscillator may be too large or too slow to be a cluster.
+        let span = measurement.bounds.map_or(0, |bounds| bounds.width().saturating_add(bounds.height()));
+        if span <= widest
+            && let Some(period) = cycle::period_within(watch, (now - watch.first) / 2)?
+        {
+            break cycle::go_to_start_of_cycle(watch, &trail, period)?;
+        }
+        widest = widest.max(span);
+        if now >= end {
+            break None;
+        }
+        let next = now.saturating_add(((now - watch.first) / 2).max(FIRST_WAIT)).max(watch.now());
+        trail.lead(watch, next.min(end))?;
+    };
+    match settled.filter(|settled| settled.at <= end) {
+        None => trail.lead(watch, end).map(|()| None),
+        settled => Ok(settled),
+    }
+}
+
+fn ground(cells: &Pattern) -> PlaneGround {
+    cells.live_cells().collect()
+}
+
+/// Whether the population comes back after a multiple of any of the common periods.
+fn population_recurs(watch: &mut Watch<'_>, population: u128) -> Result<bool> {
+    let laps = ((watch.now() - watch.first) / 2400).clamp(1, 23);
+    for _ in 0..laps {
+        watch.run(120)?;
+        if watch.simulation.measure()?.population == population {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Clusters at a generation, none of which will meet another.
+struct Forecast {
+    clusters: Vec<Cluster>,
+    generation: u128,
+    /// How many generations ago two of them were last near each other, from and to.
+    encounters: Vec<[f64; 2]>,
+}
+
+impl Forecast {
+    fn new(watch: &mut Watch<'_>, mut clusters: Vec<Cluster>, generation: u128) -> Result<Option<Self>> {
+        clusters.sort_by_key(|cluster| !cluster.behaviour.orbit.moves());
+        let courses: Vec<_> = clusters.iter().map(Course::of).collect();
+        let mut encounters = Vec::new();
+        for (index, ship) in courses.iter().enumerate().take_while(|(_, course)| course.velocity != [0.0; 2]) {
+            watch.check_in()?;
+            for [start, end] in courses[index + 1..].iter().filter_map(|other| ship.encounter(other)) {
+                if end >= 0.0 {
+                    return Ok(None);
+                }
+                encounters.push([-end, -start]);
+            }
+        }
+        Ok(Some(Self { clusters, generation, encounters }))
+    }
+
+    fn is_met(&self, watch: &mut Watch<'_>) -> Result<bool> {
+        let offset = watch.now().wrapping_sub(self.generation) as i128;
+        let foretold = || {
+            self.clusters.iter().flat_map(move |Cluster { corner, behaviour }| {
+                behaviour.orbit.cells_at(offset).map(|cell| Point { x: corner.x + cell.x, y: corner.y + cell.y })
+            })
+        };
+        if watch.simulation.measure()?.population != foretold().count() as u128 {
+            return Ok(false);
+        }
+        let mut cells = ground(&watch.simulation.snapshot()?.cells.into_pattern(u64::MAX).unwrap_or_default());
+        Ok(foretold().all(|cell| cells.take(cell)))
+    }
+
+    /// Goes to the first generation from which the forecast is always met.
+    fn go_to_start(&self, watch: &mut Watch<'_>, trail: &Trail) -> Result<Settled> {
+        watch.go_to_first(&trail.0, self.generation, |watch| self.is_met(watch))?;
+        // A ship that passed close by something since then may have struck a spark, and left no trace.
+        let mut first = watch.simulation.snapshot()?;
+        let ago = |generations: f64| self.generation.saturating_sub(generations as u128);
+        let mut doubts: Vec<_> =
+            self.encounters.iter().map(|&[latest, earliest]| [ago(earliest + 1.0), ago(latest - 1.0)]).collect();
+        doubts.sort_unstable();
+        for [start, end] in doubts {
+            let mut was_met = true;
+            while watch.now() < end || !was_met {
+                watch.run(start.saturating_sub(watch.now()).max(1))?;
+                if !std::mem::replace(&mut was_met, self.is_met(watch)?) {
+                    first = watch.simulation.snapshot()?;
+                }
+            }
+        }
+        watch.simulation.restore(&first)?;
+
+        let still = self.clusters.iter().map(|cluster| &cluster.behaviour.orbit).filter(|orbit| !orbit.moves());
+        let periods = still.map(|orbit| orbit.period() as u128);
+        Ok(Settled {
+            at: watch.now(),
+            period: periods.fold(1, |all, period| (all / gcd(all, period)).saturating_mul(period)),
+        })
+    }
+}
+
+/// A box that holds a cluster for ever, as it moves at a steady pace.
+struct Course {
+    extent: Rect,
+    velocity: [f64; 2],
+}
+
+impl Course {
+    fn of(Cluster { corner, behaviour }: &Cluster) -> Self {
+        let Point { x, y } = behaviour.orbit.displacement;
+        let velocity = [x, y].map(|cells| cells as f64 / behaviour.orbit.period() as f64);
+        Self { extent: behaviour.extent.moved(corner.x, corner.y), velocity }
+    }
+
+    /// The generations from now between which two are near enough to affect each other. Those
+    /// that keep pace have been separated cell by cell already.
+    fn encounter(&self, other: &Self) -> Option<[f64; 2]> {
+        const NEAR: f64 = 2.5;
+        let (a, b) = (self.extent, other.extent);
+        let mut span = [f64::NEG_INFINITY, f64::INFINITY];
+        for (axis, [start, end, other_start, other_end]) in
+            [[a.left, a.right, b.left, b.right], [a.top, a.bottom, b.top, b.bottom]].into_iter().enumerate()
+        {
+            let moves = [other_start.saturating_sub(end) as f64 - NEAR, other_end.saturating_sub(start) as f64 + NEAR];
+            // With no closing speed, these are infinite: of both signs if the two are level.
+            let [from, to] = moves.map(|cells| cells / (self.velocity[axis] - other.velocity[axis]));
+            span = [span[0].max(from.min(to)), span[1].min(from.max(to))];
+        }
+        (span[0] <= span[1] && span[0].is_finite() && span[1].is_finite()).then_some(span)
+    }
+}

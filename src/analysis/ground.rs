@@ -1,0 +1,93 @@
+//! Cells to be taken away a cluster at a time.
+
+use foldhash::HashMap;
+
+use crate::model::{Point, Tile, Torus};
+
+pub(super) trait Ground: Clone {
+    /// The word that holds a cell, and the cell's bit in it.
+    fn word(&mut self, point: Point) -> Option<(&mut u64, u32)>;
+
+    fn set(&mut self, point: Point);
+
+    fn get(&mut self, point: Point) -> bool {
+        self.word(point).is_some_and(|(word, bit)| *word >> bit & 1 == 1)
+    }
+
+    /// Kills a cell, and says whether it was alive.
+    fn take(&mut self, point: Point) -> bool {
+        self.word(point).is_some_and(|(word, bit)| std::mem::replace(word, *word & !(1 << bit)) >> bit & 1 == 1)
+    }
+
+    /// Whether five cells from this one rightwards are all in its word.
+    fn has_five_in_a_word(&self, point: Point) -> bool;
+
+    /// Takes the five cells from a point rightwards, as bits.
+    fn take_five(&mut self, point @ Point { x, y }: Point) -> u64 {
+        if !self.has_five_in_a_word(point) {
+            return (0..5).map(|dx| u64::from(self.take(Point { x: x + dx, y })) << dx).sum();
+        }
+        self.word(point).map_or(0, |(word, bit)| std::mem::replace(word, *word & !(31 << bit)) >> bit & 31)
+    }
+}
+
+/// A whole torus, whose coordinates wrap.
+#[derive(Clone)]
+pub(super) struct TorusGround(Tile);
+
+impl TorusGround {
+    pub fn new(torus: Torus, cells: Tile) -> Self {
+        debug_assert_eq!(cells.rect(), torus.rect());
+        Self(cells)
+    }
+}
+
+#[inline]
+fn wrapped(along: i64, length: u64) -> u64 {
+    if (along as u64) < length { along as u64 } else { along.rem_euclid(length as i64) as u64 }
+}
+
+impl Ground for TorusGround {
+    #[inline]
+    fn word(&mut self, Point { x, y }: Point) -> Option<(&mut u64, u32)> {
+        let rect = self.0.rect();
+        let (x, y) = (wrapped(x - rect.left, rect.width()), wrapped(y - rect.top, rect.height()));
+        Some((&mut self.0.words_mut()[(y * rect.width().div_ceil(64) + x / 64) as usize], x as u32 % 64))
+    }
+
+    fn set(&mut self, point: Point) {
+        self.word(point).into_iter().for_each(|(word, bit)| *word |= 1 << bit);
+    }
+
+    #[inline]
+    fn has_five_in_a_word(&self, point: Point) -> bool {
+        let rect = self.0.rect();
+        (rect.left..rect.right - 4).contains(&point.x) && (point.x - rect.left) % 64 < 60
+    }
+}
+
+/// The plane, by row and by column of words.
+#[derive(Clone, Default)]
+pub(super) struct PlaneGround(HashMap<(i64, i64), u64>);
+
+impl FromIterator<Point> for PlaneGround {
+    fn from_iter<I: IntoIterator<Item = Point>>(cells: I) -> Self {
+        let mut ground = Self::default();
+        cells.into_iter().for_each(|cell| ground.set(cell));
+        ground
+    }
+}
+
+impl Ground for PlaneGround {
+    fn word(&mut self, Point { x, y }: Point) -> Option<(&mut u64, u32)> {
+        self.0.get_mut(&(y, x >> 6)).map(|word| (word, x as u32 & 63))
+    }
+
+    fn set(&mut self, Point { x, y }: Point) {
+        *self.0.entry((y, x >> 6)).or_default() |= 1 << (x & 63);
+    }
+
+    fn has_five_in_a_word(&self, point: Point) -> bool {
+        point.x & 63 < 60
+    }
+}

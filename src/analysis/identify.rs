@@ -1,0 +1,179 @@
+//! Whether a pattern is a still life, an oscillator or a spaceship.
+
+use std::ops::RangeInclusive;
+
+use foldhash::HashSet;
+
+use super::{Result, Watch, cycle, gcd};
+use crate::{
+    engine::HashLifeEngine,
+    format::{Document, apgcode},
+    model::{Cells, Measurement, Pattern, Point, Rect, Torus, Universe},
+    simulation::Simulation,
+};
+
+/// A code is given for an object whose phases' bounding boxes have up to so many cells in all.
+const MOST_ENCODED: u128 = 1 << 24;
+/// A pattern that takes more memory than this to spell out can be found to repeat only in place.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// What a pattern turns out to be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Identity {
+    /// It repeats.
+    Periodic(Periodic),
+    /// It is empty from this generation on.
+    Dies(u128),
+    /// It has not repeated in the generations allowed.
+    Unknown,
+}
+
+/// A still life, an oscillator or a spaceship.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Periodic {
+    /// The first generation of the cycle.
+    pub from: u128,
+    /// The generations until it repeats.
+    pub period: u128,
+    /// How far it moves in that time.
+    pub displacement: Point,
+    /// The least and the most live cells of any phase.
+    pub population: RangeInclusive<u128>,
+    /// Its canonical code, unless it is very large or needs its torus.
+    pub apgcode: Option<String>,
+}
+
+impl Identity {
+    /// `still life`, `oscillator`, `spaceship`, `dies` or `unknown`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Periodic(periodic) if periodic.speed().is_some() => "spaceship",
+            Self::Periodic(Periodic { period: 1, .. }) => "still life",
+            Self::Periodic(_) => "oscillator",
+            Self::Dies(_) => "dies",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl Periodic {
+    /// Such as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`, if it moves.
+    pub fn speed(&self) -> Option<String> {
+        let [x, y] = [self.displacement.x, self.displacement.y].map(|cells| u128::from(cells.unsigned_abs()));
+        let common = gcd(gcd(x, y), self.period);
+        let (major, minor, period) = (x.max(y) / common, x.min(y) / common, self.period / common);
+        let per = if period == 1 { String::new() } else { format!("/{period}") };
+        let cells = if major == 1 { String::new() } else { major.to_string() };
+        Some(match minor {
+            _ if major == 0 => return None,
+            0 => format!("{cells}c{per} orthogonal"),
+            _ if minor == major => format!("{cells}c{per} diagonal"),
+            _ => format!("({major},{minor})c{per} oblique"),
+        })
+    }
+}
+
+/// Runs a pattern to see whether it repeats, in place or not, within `most` generations. The
+/// simulation is left anywhere. `go_on` hears how many generations have been reached.
+///
+/// A pattern that leaves its torus room to spare is what it would be on the plane. Any other is
+/// judged by the whole state of the torus.
+pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<Identity> {
+    let Universe::Torus(torus) = simulation.universe() else {
+        return on_the_plane(&mut Watch::new(simulation, &mut go_on), most, None);
+    };
+    let (rule, snapshot) = (simulation.rule(), simulation.snapshot()?);
+    let cells = snapshot.cells.into_pattern(u64::MAX).unwrap_or_default().unwrapped(torus);
+    if !rule.fills_empty_space() && has_room(Some(torus), cells.measure()) {
+        let start = Document { cells: cells.into(), ..snapshot };
+        let mut alone = Simulation::new(Box::new(HashLifeEngine::new(rule, None)?), rule, start.into())?;
+        match on_the_plane(&mut Watch::new(&mut alone, &mut go_on), most, Some(torus))? {
+            Identity::Unknown => {}
+            identity => return Ok(identity),
+        }
+    }
+    let watch = &mut Watch::new(simulation, &mut go_on);
+    match cycle::settle(watch, most)? {
+        Some(settled) if settled.at - watch.first + settled.period <= most => describe(watch, settled.period, false),
+        _ => Ok(Identity::Unknown),
+    }
+}
+
+fn has_room(torus: Option<Torus>, measurement: Measurement) -> bool {
+    torus.zip(measurement.bounds).is_none_or(|(torus, bounds)| torus.holds(bounds.grown(1)))
+}
+
+/// What a move leaves the same, and is cheap to know.
+fn outline(Measurement { population, bounds }: Measurement) -> (u128, Option<[u64; 2]>) {
+    (population, bounds.map(|bounds| [bounds.width(), bounds.height()]))
+}
+
+/// Whether the present cells are those of a snapshot, perhaps moved.
+fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
+    let (before, now) = (earlier.cells.measure(), watch.simulation.measure()?);
+    if outline(before) != outline(now) {
+        return Ok(false);
+    }
+    let cells = watch.simulation.snapshot()?.cells;
+    if before.bounds == now.bounds {
+        return Ok(cells == earlier.cells);
+    }
+    let shape = |cells: Cells| Pattern::from_points(cells.into_pattern(MOST_BYTES)?.centred().live_cells()).ok();
+    Ok(shape(cells).is_some_and(|cells| Some(cells) == shape(earlier.cells.clone())))
+}
+
+/// By Brent's method: each generation is compared with one that is replaced at doubling intervals.
+fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus>) -> Result<Identity> {
+    let (start, end) = (watch.simulation.snapshot()?, watch.simulation.generation_after(most)?);
+    let (mut marked, mut outlines) = (start.clone(), HashSet::default());
+    let period = loop {
+        let (now, measurement) = (watch.now(), watch.simulation.measure()?);
+        let (age, since_marked) = (now - watch.first, now - marked.header.generation);
+        let is_new = outlines.insert(outline(measurement));
+        // What has repeated by the end is in its cycle then, and repeats again within as long.
+        if !has_room(room, measurement)
+            || now == end && is_new && measurement.population > 0
+            || now > end && since_marked > most
+        {
+            return Ok(Identity::Unknown);
+        } else if measurement.population == 0 {
+            return Ok(if now <= end { Identity::Dies(now) } else { Identity::Unknown });
+        } else if !is_new && is_again(watch, &start)? {
+            break age;
+        } else if !is_new && is_again(watch, &marked)? {
+            break since_marked;
+        } else if now == end || now < end && age.is_power_of_two() {
+            marked = watch.simulation.snapshot()?;
+        }
+        watch.run(1)?;
+    };
+    watch.go_to_first(&[start], watch.now() - period, |watch| {
+        let before = watch.simulation.snapshot()?;
+        watch.run(period)?;
+        is_again(watch, &before)
+    })?;
+    if watch.now() + period > end { Ok(Identity::Unknown) } else { describe(watch, period, true) }
+}
+
+/// Goes once round a cycle, from its first generation.
+fn describe(watch: &mut Watch<'_>, period: u128, is_alone: bool) -> Result<Identity> {
+    let (from, first) = (watch.now(), watch.simulation.measure()?);
+    let (mut least, mut most, mut area, mut phases) = (u128::MAX, 0, 0_u128, Vec::new());
+    for _ in 0..period {
+        let Measurement { population, bounds } = watch.simulation.measure()?;
+        (least, most, area) =
+            (least.min(population), most.max(population), area.saturating_add(bounds.map_or(0, Rect::area)));
+        if let Some(bounds) = bounds.filter(|_| is_alone && area <= MOST_ENCODED) {
+            phases.push(watch.simulation.engine().read(bounds)?);
+        }
+        watch.run(1)?;
+    }
+    if most == 0 {
+        return Ok(Identity::Dies(from));
+    }
+    let moved =
+        first.bounds.zip(watch.simulation.measure()?.bounds).map(|(before, after)| after.relative_to(before).corner());
+    let displacement = moved.unwrap_or_default();
+    let apgcode = (phases.len() as u128 == period).then(|| apgcode::encode(&phases, displacement != Point::default()));
+    Ok(Identity::Periodic(Periodic { from, period, displacement, population: least..=most, apgcode }))
+}

@@ -1,0 +1,225 @@
+//! Separating ash into clusters that each repeat alone, and that cannot affect each other.
+//!
+//! Cells two apart can, so those are a cluster. Each cluster is run alone, once for each shape, and
+//! claims the cells that it will come to cover; one that does not repeat claims some room round it,
+//! where the rest of it may be. Clusters whose claims come near are merged and run again.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::{
+    cluster::{Behaviour, Orbit},
+    ground::Ground,
+};
+use crate::{
+    engine::SmallStepper,
+    model::{Point, Rect, Rule, Tile, Universe},
+};
+
+/// The longest side of a cluster.
+const LARGEST: u64 = 400;
+/// The room that a cluster claims doubles up to this.
+const WIDEST_CLAIM: i64 = 16;
+const MOST_SHAPES_KEPT: usize = 200_000;
+
+pub(super) struct Cluster {
+    /// Of its bounding box. On a torus, it may lie past the edge.
+    pub corner: Point,
+    pub behaviour: Rc<Behaviour>,
+}
+
+/// A cluster, with a cell to find it by.
+struct Found {
+    seed: Point,
+    rect: Rect,
+    behaviour: Option<Rc<Behaviour>>,
+    /// The room that it last claimed, for not repeating.
+    margin: i64,
+}
+
+pub(super) struct Separator {
+    universe: Universe,
+    stepper: SmallStepper,
+    longest_period: usize,
+    /// By a shape's width and then its words.
+    known: HashMap<Box<[u64]>, Option<Rc<Behaviour>>>,
+    claimed: Vec<Point>,
+    shape: Vec<u64>,
+}
+
+impl Separator {
+    pub fn new(universe: Universe, rule: Rule, longest_period: usize) -> Self {
+        let stepper = SmallStepper::new(rule);
+        Self { universe, stepper, longest_period, known: HashMap::default(), claimed: Vec::new(), shape: Vec::new() }
+    }
+
+    /// The clusters of some ground and its live cells, unless it is not ash.
+    pub fn separate(&mut self, mut cells: impl Ground, live: impl Iterator<Item = Point>) -> Option<Vec<Cluster>> {
+        if self.known.len() > MOST_SHAPES_KEPT {
+            self.known.clear();
+        }
+        let (mut claims, mut found) = (cells.clone(), Vec::<Found>::new());
+        let mut seeds: Box<dyn Iterator<Item = (Point, i64)>> = Box::new(live.map(|cell| (cell, 0)));
+        loop {
+            let (mut unvisited, mut fresh) = (claims.clone(), Vec::new());
+            for (seed, margin) in seeds {
+                if unvisited.take(seed) {
+                    fresh.push(self.gather(&mut unvisited, &mut cells, seed, margin)?);
+                }
+            }
+            found.retain(|cluster| unvisited.get(cluster.seed));
+
+            let mut growing = Vec::new();
+            for cluster in fresh {
+                let margin = if cluster.behaviour.is_some() { cluster.margin } else { (2 * cluster.margin).max(2) };
+                (margin <= WIDEST_CLAIM).then_some(())?;
+                if claim(&mut claims, &cluster, margin) {
+                    growing.push((cluster.seed, margin))
+                } else {
+                    found.push(cluster)
+                }
+            }
+            if growing.is_empty() {
+                let finish = |found: Found| Some(Cluster { corner: found.rect.corner(), behaviour: found.behaviour? });
+                return found.into_iter().map(finish).collect();
+            }
+            // Where claims merge, the widest goes on, so that the search ends.
+            growing.sort_by_key(|&(_, margin)| -margin);
+            seeds = Box::new(growing.into_iter());
+        }
+    }
+
+    /// Takes all the claimed cells that are linked to one that has been taken, and looks up the live ones.
+    fn gather(
+        &mut self,
+        unvisited: &mut impl Ground,
+        cells: &mut impl Ground,
+        seed: Point,
+        margin: i64,
+    ) -> Option<Found> {
+        self.claimed.clear();
+        self.claimed.push(seed);
+        let (mut extent, mut visited) = (Rect::from(seed), 0);
+        while let Some(&Point { x, y }) = self.claimed.get(visited) {
+            visited += 1;
+            extent = extent.union(Rect::new(x, y, 1, 1));
+            if extent.width().max(extent.height()) > LARGEST {
+                return None;
+            }
+            for y in y - 2..=y + 2 {
+                let mut near = unvisited.take_five(Point { x: x - 2, y });
+                while near != 0 {
+                    self.claimed.push(Point { x: x - 2 + i64::from(near.trailing_zeros()), y });
+                    near &= near - 1;
+                }
+            }
+        }
+        // It must not reach round to itself.
+        self.universe.torus().is_none_or(|torus| torus.holds(extent.grown(1))).then_some(())?;
+
+        self.claimed.retain(|&cell| cells.get(cell));
+        let rect = self.claimed.iter().fold(Rect::from(seed), |rect, &cell| rect.union(cell.into()));
+        let stride = rect.width().div_ceil(64) as usize;
+        self.shape.clear();
+        self.shape.resize(1 + stride * rect.height() as usize, 0);
+        self.shape[0] = rect.width();
+        for cell in &self.claimed {
+            let (x, y) = ((cell.x - rect.left) as usize, (cell.y - rect.top) as usize);
+            self.shape[1 + y * stride + x / 64] |= 1 << (x % 64);
+        }
+        let behaviour = self.known.get(&self.shape[..]).cloned().unwrap_or_else(|| self.study(rect));
+        Some(Found { seed, rect, behaviour, margin })
+    }
+
+    fn study(&mut self, rect: Rect) -> Option<Rc<Behaviour>> {
+        let mut tile = Tile::empty(rect.relative_to(rect));
+        tile.words_mut().copy_from_slice(&self.shape[1..]);
+        let behaviour = Orbit::of(&self.stepper, tile, self.longest_period).map(|orbit| Rc::new(Behaviour::new(orbit)));
+        self.known.insert(self.shape[..].into(), behaviour.clone());
+        behaviour
+    }
+}
+
+/// Makes a cluster's claim, and says whether it must be gathered again.
+fn claim(claims: &mut impl Ground, Found { rect, behaviour, .. }: &Found, margin: i64) -> bool {
+    let Some(behaviour) = behaviour else {
+        rect.grown(margin).points().for_each(|cell| claims.set(cell));
+        return true;
+    };
+    let mut has_grown = false;
+    for cell in behaviour.reach.iter().map(|cell| Point { x: rect.left + cell.x, y: rect.top + cell.y }) {
+        has_grown |= !claims.get(cell);
+        claims.set(cell);
+    }
+    has_grown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        analysis::{ground::TorusGround, name_of},
+        catalog,
+        engine::{Engine, Ink, ReferenceEngine},
+        model::Torus,
+    };
+
+    /// The names of the objects, if these patterns are ash so many generations after they are put on a torus.
+    fn objects(parts: &[(&str, i64, i64)], generations: u128) -> Option<Vec<&'static str>> {
+        let torus = Torus::new(130, 70).unwrap();
+        let mut engine = ReferenceEngine::new(torus, Rule::LIFE).unwrap();
+        for &(name, dx, dy) in parts {
+            let pattern = catalog::find(name).unwrap().document().cells.into_pattern(0).unwrap();
+            engine.stamp(&pattern.moved(dx, dy).into(), Ink::Alive).unwrap();
+        }
+        engine.advance(generations, std::time::Duration::MAX).unwrap();
+        let cells = engine.read(torus.rect()).unwrap();
+        let clusters = Separator::new(torus.into(), Rule::LIFE, 100)
+            .separate(TorusGround::new(torus, cells.clone()), cells.live_cells())?;
+        let parts = clusters.iter().flat_map(|cluster| cluster.behaviour.parts(Rule::LIFE));
+        let mut names: Vec<_> = parts.map(|part| name_of(&part.apgcode, Rule::LIFE).unwrap_or("?")).collect();
+        names.sort_unstable();
+        Some(names)
+    }
+
+    #[test]
+    fn an_object_is_one_in_every_phase_and_over_the_corner() {
+        for name in [
+            "pulsar",
+            "pentadecathlon",
+            "beacon",
+            "toad",
+            "queen-bee",
+            "twin-bees",
+            "tumbler",
+            "hwss",
+            "glider",
+            "eater",
+        ] {
+            for generations in 0..16 {
+                assert_eq!(objects(&[(name, 65, 35)], generations), Some(vec![name]), "{name} after {generations}");
+            }
+        }
+    }
+
+    #[test]
+    fn neighbours_that_do_not_need_each_other_are_apart() {
+        assert_eq!(objects(&[("block", 63, 0), ("block", 66, 0)], 0).unwrap(), ["block"; 2]);
+        assert_eq!(
+            objects(&[("blinker", 0, 0), ("blinker", 0, 6), ("block", 5, 0)], 1).unwrap(),
+            ["blinker", "blinker", "block"]
+        );
+        assert_eq!(
+            objects(&[("pentadecathlon", 0, 0), ("beehive", 0, 12), ("boat", 14, 0)], 7).unwrap(),
+            ["beehive", "boat", "pentadecathlon"]
+        );
+    }
+
+    #[test]
+    fn what_is_still_changing_is_no_ash() {
+        assert_eq!(objects(&[("block", 0, 0), ("r-pentomino", 30, 0)], 0), None);
+        // These two are clear of each other only until they turn.
+        assert_eq!(objects(&[("blinker", 0, 0), ("blinker", 0, 3)], 0), None);
+    }
+}

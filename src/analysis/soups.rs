@@ -1,0 +1,99 @@
+//! Running many soups side by side.
+
+use std::{
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    thread,
+    time::Duration,
+};
+
+use super::Result;
+use crate::{
+    engine::{EngineKind, Gpu, Workload},
+    format::Document,
+    memory,
+    model::{Rule, Torus},
+    simulation::{Simulation, SimulationError},
+};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+/// A GPU is busy with one torus only if it has at least this many cells.
+const FILLS_A_GPU: u64 = 2048 * 2048;
+
+/// How a batch of soups is run. None of it changes a result.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Soups {
+    /// The engine, or else the fastest.
+    pub engine: Option<EngineKind>,
+    /// How many threads share the work, or else one for each core.
+    pub threads: Option<usize>,
+}
+
+impl Soups {
+    /// Gives each job to a worker, which has a simulation and a state of its own, and returns the
+    /// states. `go_on` hears how many jobs are done. Stopping drops the jobs in progress.
+    pub(super) fn run<Job: Send, Local, State: Default + Send>(
+        self,
+        torus: Torus,
+        jobs: impl Iterator<Item = Job> + Send,
+        local: impl Fn() -> Local + Sync,
+        work: impl Fn(&mut Simulation, &mut Local, &mut State, Job, &mut dyn FnMut(f64) -> bool) -> Result<()> + Sync,
+        mut go_on: impl FnMut(u64) -> bool,
+    ) -> Result<Vec<State>> {
+        // A worker holds its torus twice over, and some copies.
+        let fitting = (memory::total() / torus.area().saturating_mul(4)).try_into().unwrap_or(usize::MAX);
+        let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
+        let workers = threads.min(fitting).min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
+        let gpu = match self.engine {
+            Some(EngineKind::Gpu) => Some(Gpu::open()?),
+            None if torus.area() >= FILLS_A_GPU => Gpu::open().ok(),
+            _ => None,
+        };
+
+        let (jobs, stopped, (finished, news)) = (Mutex::new(jobs), AtomicBool::new(false), mpsc::channel());
+        let worker = |finished: mpsc::Sender<()>| -> Result<State> {
+            let open_gpu = || gpu.clone().ok_or(crate::engine::EngineError::NoAdapter);
+            let engine = Workload::new(torus, Rule::LIFE).engine(self.engine, open_gpu)?;
+            let mut simulation = Simulation::new(engine, Rule::LIFE, Document::default().into())?;
+            let (mut local, mut state) = (local(), State::default());
+            let mut go_on = |_| !stopped.load(Ordering::Relaxed);
+            let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+            while let Some(job) = next_job().filter(|_| go_on(0.0)) {
+                match work(&mut simulation, &mut local, &mut state, job, &mut go_on) {
+                    Err(SimulationError::Stopped) => break,
+                    outcome => outcome?,
+                }
+                // The receiver outlives every worker.
+                let _ = finished.send(());
+            }
+            Ok(state)
+        };
+        // A pool each, so that one soup's tiles never wait behind another whole soup.
+        let in_own_pool = |finished| {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads / workers)
+                .build()
+                .map_err(std::io::Error::other)?;
+            pool.install(|| worker(finished)).inspect_err(|_| stopped.store(true, Ordering::Relaxed))
+        };
+        thread::scope(|scope| {
+            let handles: Vec<_> =
+                std::iter::repeat_n(finished, workers).map(|finished| scope.spawn(|| in_own_pool(finished))).collect();
+            let mut done = 0;
+            loop {
+                match news.recv_timeout(PROGRESS_INTERVAL) {
+                    Err(mpsc::RecvTimeoutError::Disconnected) => break,
+                    heard => done += u64::from(heard.is_ok()),
+                }
+                stopped.fetch_or(!go_on(done), Ordering::Relaxed);
+            }
+            handles
+                .into_iter()
+                .map(|handle| handle.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+}

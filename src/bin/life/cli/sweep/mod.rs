@@ -1,0 +1,187 @@
+//! `life sweep`
+
+mod ranges;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Result, ensure};
+use toruslife::{
+    analysis::{self, Ending, Verdict},
+    model::{Density, Rule, Soup, Torus},
+};
+
+use self::ranges::Several;
+use super::{
+    batch::{self, BatchArgs},
+    interrupts,
+    plots::{Chart, Drawn, MOST_SERIES, Mark, PlotFile, Series},
+    progress::Progress,
+    rows::Style,
+};
+use crate::count;
+
+const MOST_SOUPS: u128 = 10_000_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Rules, with commas between; B3/S23..B38/S238 is every rule between those two
+    #[arg(long, visible_alias = "rule", value_name = "LIST", value_delimiter = ',', value_parser = ranges::rules, default_value = "B3/S23")]
+    rules: Vec<Several<Rule>>,
+    /// Densities, with commas between; 0.1..0.9:0.05 is a range and its step
+    #[arg(long, visible_alias = "density", alias = "soup", value_name = "LIST", value_delimiter = ',', value_parser = ranges::densities)]
+    #[arg(default_value = "0.1..0.9", allow_negative_numbers = true)]
+    densities: Vec<Several<Density>>,
+    /// The torus that each soup runs on, as N or WxH
+    #[arg(long, value_name = "WxH", default_value = "128", allow_negative_numbers = true)]
+    size: Torus,
+    /// How many soups to run for each rule and density
+    #[arg(long, alias = "seeds", value_name = "K", value_parser = count::parse_positive, default_value = "10", allow_negative_numbers = true)]
+    soups: u128,
+    /// The most generations that a soup has to settle in
+    #[arg(long, value_name = "N", value_parser = count::parse, default_value = "20000", allow_negative_numbers = true)]
+    gens: u128,
+    #[command(flatten)]
+    batch: BatchArgs,
+    /// Plot the results, to an .svg or a .png file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+}
+
+/// Each figure is a mean over the soups, and `_sd` is its standard deviation.
+#[derive(serde::Serialize)]
+struct Row {
+    rule: String,
+    density: f64,
+    verdict: String,
+    final_density: f64,
+    final_density_sd: f64,
+    activity: f64,
+    activity_sd: f64,
+    /// Over those that settled.
+    settled_at: Option<f64>,
+    settled_at_sd: Option<f64>,
+    soups: usize,
+    settled: usize,
+    dies: usize,
+    fills: usize,
+    freezes: usize,
+    oscillates: usize,
+    chaotic: usize,
+    universe: String,
+    seed: u64,
+}
+
+pub fn main(args: &Args) -> Result<ExitCode> {
+    let plot = args.plot.as_deref().map(PlotFile::check).transpose()?;
+    let (rect, seeds) = (args.batch.soup_on(args.size)?, args.batch.seeds(args.soups)?);
+    let (rules, densities) = (distinct(&args.rules, Rule::to_string), distinct(&args.densities, Density::to_string));
+    let wanted = (rules.len() as u128 * densities.len() as u128).saturating_mul(args.soups);
+    ensure!(
+        wanted <= MOST_SOUPS,
+        "that is {wanted} soups, and a sweep takes up to {MOST_SOUPS}; narrow it, or split it"
+    );
+    let settings = rules.iter().flat_map(|&rule| densities.iter().map(move |&density| (rule, density)));
+    let runs: Vec<_> = settings
+        .flat_map(|(rule, density)| seeds.clone().map(move |seed| (rule, Soup { density, seed, rect })))
+        .collect();
+
+    interrupts::catch()?;
+    let progress = Progress::to(wanted);
+    let endings = analysis::sweep(args.size, &runs, args.gens, args.batch.soups(), |done| progress.reach(done as f64))?;
+    drop(progress);
+    let groups = runs.chunks(args.soups as usize).zip(endings.chunks(args.soups as usize));
+    let rows: Vec<_> = groups.filter_map(|(runs, endings)| Row::of(runs[0], args.size, endings)).collect();
+
+    let title = format!("{} soups each on a {} torus, from seed {}", args.soups, args.size, seeds.start());
+    let plotted =
+        plot.map(|plot| plot.save(&chart(&rows, title.clone(), rules.len() <= MOST_SERIES && densities.len() > 1)));
+    let printed = args.style.print(&rows, || table(&rows, format!("{title}, for up to {} generations", args.gens)));
+    plotted.transpose().and(printed)?;
+    Ok(batch::exit_code(endings.iter().flatten().count() as u128, wanted))
+}
+
+/// The values of a list in order, without repeats.
+fn distinct<T: Copy>(list: &[Several<T>], name: fn(&T) -> String) -> Vec<T> {
+    let mut seen = std::collections::HashSet::new();
+    list.iter().flat_map(|several| &several.0).copied().filter(|value| seen.insert(name(value))).collect()
+}
+
+fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
+    let count = Some(values.clone().count() as f64).filter(|&count| count > 0.0)?;
+    let mean = values.clone().sum::<f64>() / count;
+    Some((mean, (values.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt()))
+}
+
+impl Row {
+    fn of((rule, soup): (Rule, Soup), torus: Torus, endings: &[Option<Ending>]) -> Option<Self> {
+        let endings = endings.iter().flatten();
+        let (final_density, final_density_sd) = mean_and_deviation(endings.clone().map(|ending| ending.density))?;
+        let (activity, activity_sd) = mean_and_deviation(endings.clone().map(|ending| ending.activity))?;
+        let times = endings.clone().filter_map(|ending| Some(ending.settled?.at as f64));
+        let (settled_at, settled_at_sd) = mean_and_deviation(times.clone()).unzip();
+        let votes = |verdict: Verdict| endings.clone().filter(|ending| ending.verdict == verdict).count();
+        let [dies, fills, freezes, oscillates, chaotic] = Verdict::ALL.map(votes);
+        Some(Self {
+            rule: rule.to_string(),
+            density: soup.density.share(),
+            verdict: Verdict::ALL.into_iter().max_by_key(|&verdict| votes(verdict))?.to_string(),
+            final_density,
+            final_density_sd,
+            activity,
+            activity_sd,
+            settled_at,
+            settled_at_sd,
+            soups: endings.clone().count(),
+            settled: times.count(),
+            dies,
+            fills,
+            freezes,
+            oscillates,
+            chaotic,
+            universe: torus.to_string(),
+            seed: soup.seed,
+        })
+    }
+}
+
+fn table(rows: &[Row], title: String) -> Vec<String> {
+    let line = |row: &Row| {
+        let Row { rule, density, verdict, final_density, final_density_sd, activity, activity_sd, soups, .. } = row;
+        let votes = [row.dies, row.fills, row.freezes, row.oscillates, row.chaotic].into_iter().max().unwrap_or(0);
+        let time = row
+            .settled_at
+            .zip(row.settled_at_sd)
+            .map_or("-".into(), |(mean, spread)| format!("{mean:.0} ± {spread:.0}"));
+        format!(
+            "{rule}\t{density}\t{verdict}\t{votes}/{soups}\t{final_density:.4} ± {final_density_sd:.4}\t{activity:.4} ± {activity_sd:.4}\t{time}"
+        )
+    };
+    let heading = "rule\tdensity\tverdict\tagree\tfinal density\tactivity\tsettles at".into();
+    [title, String::new(), heading].into_iter().chain(rows.iter().map(line)).collect()
+}
+
+/// A line for each rule, or else a dot for each row in the colour of its verdict.
+fn chart(rows: &[Row], title: String, by_rule: bool) -> Chart {
+    let mark = |x, row: &Row| Mark { x, y: row.final_density, spread: row.final_density_sd };
+    let of_rule = |rows: &[Row]| {
+        let mut marks: Vec<_> = rows.iter().map(|row| mark(row.density, row)).collect();
+        marks.sort_by(|a, b| a.x.total_cmp(&b.x));
+        Series { name: rows[0].rule.clone(), marks }
+    };
+    let of_verdict = |verdict: Verdict| {
+        let name = verdict.to_string();
+        Series {
+            marks: rows.iter().filter(|row| row.verdict == name).map(|row| mark(row.activity, row)).collect(),
+            name,
+        }
+    };
+    let (x_label, drawn, series) = match by_rule {
+        true => {
+            ("density at the start", Drawn::LineAndDots, rows.chunk_by(|a, b| a.rule == b.rule).map(of_rule).collect())
+        }
+        false => ("activity", Drawn::Dots, Verdict::ALL.map(of_verdict).into()),
+    };
+    Chart { title, x_label, y_label: "final density", drawn, series }
+}
