@@ -8,6 +8,7 @@ use web_time::Instant;
 use super::{
     Result, Soups, Watch,
     ground::TorusGround,
+    parts::Splitter,
     separate::{Cluster, Separator},
 };
 use crate::{
@@ -106,18 +107,18 @@ impl Census {
         if rule.fills_empty_space() {
             return Err(SimulationError::NoAsh(rule));
         }
-        let separator = || Separator::new(torus.into(), rule, LONGEST_PERIOD);
+        let tools = || (Separator::new(torus.into(), rule, LONGEST_PERIOD), Splitter::new(rule));
         let count = |simulation: &mut Simulation,
-                     separator: &mut _,
+                     tools: &mut _,
                      share: &mut Share,
                      seed,
                      go_on: &mut dyn FnMut(f64) -> bool| {
             simulation.set_rule(rule)?;
             simulation.load(Start::Soup(Soup { density, seed, rect: soup }))?;
-            share.count(&mut Watch::new(simulation, go_on), separator, settings, seed)
+            share.count(&mut Watch::new(simulation, go_on), tools, settings, seed)
         };
         let (mut census, mut separating) = (Self::default(), Duration::ZERO);
-        for share in soups.run(torus, seeds, separator, count, go_on)? {
+        for share in soups.run(torus, seeds, tools, count, go_on)? {
             census.absorb(Self { objects: share.objects.into_iter().collect(), ..share.census });
             separating += share.separating;
         }
@@ -163,7 +164,7 @@ impl Share {
     fn count(
         &mut self,
         watch: &mut Watch<'_>,
-        separator: &mut Separator,
+        (separator, splitter): &mut (Separator, Splitter),
         settings: CensusSettings,
         seed: u64,
     ) -> Result<()> {
@@ -177,7 +178,10 @@ impl Share {
                 let cells = watch.simulation.engine().read(settings.torus.rect())?;
                 let start = Instant::now();
                 let clusters = separator.separate(TorusGround::new(settings.torus, cells.clone()), cells.live_cells());
-                clusters.iter().flatten().for_each(|cluster| self.record(cluster, settings, seed, watch.now()));
+                clusters
+                    .iter()
+                    .flatten()
+                    .for_each(|cluster| self.record(cluster, splitter, settings.torus, seed, watch.now()));
                 self.separating += start.elapsed();
                 if clusters.is_some() {
                     self.census.population += population;
@@ -200,22 +204,25 @@ impl Share {
     fn record(
         &mut self,
         Cluster { corner, behaviour }: &Cluster,
-        settings: CensusSettings,
+        splitter: &mut Splitter,
+        torus: Torus,
         seed: u64,
         generation: u128,
     ) {
-        for part in behaviour.parts(settings.rule) {
+        for part in behaviour.parts(splitter) {
             let place = Rect::from(part.corner).moved(corner.x, corner.y);
-            let sighting = settings.torus.rect().wrap(place).map(|(place, _)| {
-                let Point { x, y } = place.corner();
-                Sighting { seed, generation, y, x }
-            });
-            match self.objects.get_mut(&part.apgcode) {
+            let sighting = || {
+                torus.rect().wrap(place).map(|(place, _)| {
+                    let Point { x, y } = place.corner();
+                    Sighting { seed, generation, y, x }
+                })
+            };
+            match self.objects.get_mut(&*part.apgcode) {
                 Some(tally) if tally.sightings.get(SIGHTINGS_KEPT - 1).is_some_and(|last| last.seed < seed) => {
                     tally.count += 1
                 }
-                Some(tally) => tally.add(1, sighting),
-                None => self.objects.entry(part.apgcode.clone()).or_default().add(1, sighting),
+                Some(tally) => tally.add(1, sighting()),
+                None => self.objects.entry(part.apgcode.to_string()).or_default().add(1, sighting()),
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::parts::{self, Part};
+use super::parts::{Part, Splitter};
 use crate::{
     engine::SmallStepper,
-    model::{Point, Rect, Rule, Tile},
+    model::{Point, Rect, Tile},
 };
 
 /// A cluster that grows by more than this many cells across is taken not to repeat.
@@ -86,7 +86,7 @@ impl Behaviour {
     }
 
     /// The objects that it is made of.
-    pub fn parts(&self, rule: Rule) -> &[Part] {
-        self.parts.get_or_init(|| parts::of(&self.orbit, rule))
+    pub fn parts(&self, splitter: &mut Splitter) -> &[Part] {
+        self.parts.get_or_init(|| splitter.split(&self.orbit))
     }
 }

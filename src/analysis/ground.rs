@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Point, Tile, Torus};
+use crate::model::{Point, Rect, Tile, Torus};
 
 pub(super) trait Ground: Clone {
     /// The word that holds a cell, and the cell's bit in it.
@@ -19,16 +19,21 @@ pub(super) trait Ground: Clone {
         self.word(point).is_some_and(|(word, bit)| std::mem::replace(word, *word & !(1 << bit)) >> bit & 1 == 1)
     }
 
-    /// Whether five cells from this one rightwards are all in its word.
-    fn has_five_in_a_word(&self, point: Point) -> bool;
+    /// Takes the 5×5 cells from a corner, as a byte for each row.
+    fn take_square(&mut self, corner: Point) -> u64;
+}
 
-    /// Takes the five cells from a point rightwards, as bits.
-    fn take_five(&mut self, point @ Point { x, y }: Point) -> u64 {
-        if !self.has_five_in_a_word(point) {
-            return (0..5).map(|dx| u64::from(self.take(Point { x: x + dx, y })) << dx).sum();
-        }
-        self.word(point).map_or(0, |(word, bit)| std::mem::replace(word, *word & !(31 << bit)) >> bit & 31)
-    }
+fn take_square_slowly(ground: &mut impl Ground, Point { x, y }: Point) -> u64 {
+    Rect::new(0, 0, 5, 5)
+        .points()
+        .map(|by| u64::from(ground.take(Point { x: x + by.x, y: y + by.y })) << (8 * by.y + by.x))
+        .sum()
+}
+
+/// Takes five cells of a word.
+#[inline]
+fn take_five(word: &mut u64, bit: u32) -> u64 {
+    std::mem::replace(word, *word & !(31 << bit)) >> bit & 31
 }
 
 /// A whole torus, whose coordinates wrap.
@@ -60,9 +65,16 @@ impl Ground for TorusGround {
     }
 
     #[inline]
-    fn has_five_in_a_word(&self, point: Point) -> bool {
+    fn take_square(&mut self, corner: Point) -> u64 {
         let rect = self.0.rect();
-        (rect.left..rect.right - 4).contains(&point.x) && (point.x - rect.left) % 64 < 60
+        let (x, y, stride) = ((corner.x - rect.left) as u64, (corner.y - rect.top) as u64, rect.width().div_ceil(64));
+        if x >= rect.width().saturating_sub(4) || y >= rect.height().saturating_sub(4) || x % 64 >= 60 {
+            return take_square_slowly(self, corner);
+        }
+        let words = self.0.words_mut();
+        (0..5)
+            .map(|row| take_five(&mut words[((y + row) * stride + x / 64) as usize], x as u32 % 64) << (8 * row))
+            .sum()
     }
 }
 
@@ -87,7 +99,12 @@ impl Ground for PlaneGround {
         *self.0.entry((y, x >> 6)).or_default() |= 1 << (x & 63);
     }
 
-    fn has_five_in_a_word(&self, point: Point) -> bool {
-        point.x & 63 < 60
+    fn take_square(&mut self, corner @ Point { x, y }: Point) -> u64 {
+        if x & 63 >= 60 {
+            return take_square_slowly(self, corner);
+        }
+        (0..5)
+            .map(|row| self.word(Point { x, y: y + row }).map_or(0, |(word, bit)| take_five(word, bit)) << (8 * row))
+            .sum()
     }
 }

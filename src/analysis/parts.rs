@@ -4,6 +4,8 @@
 //! births that are prevented: where a group alone would give one, it is joined to those that
 //! crowd it out. So two blocks side by side are two objects, and a pulsar's quarters are one.
 
+use std::rc::Rc;
+
 use foldhash::HashMap;
 
 use super::cluster::Orbit;
@@ -15,95 +17,130 @@ use crate::{
 
 /// One object of a cluster.
 pub(super) struct Part {
-    pub apgcode: String,
+    pub apgcode: Rc<str>,
     /// Of its bounding box, in the cluster's first phase.
     pub corner: Point,
 }
 
-/// The cells of every phase, in groups that can be joined.
+pub(super) struct Splitter {
+    rule: Rule,
+    stepper: SmallStepper,
+    /// By one phase, with its corner at the origin.
+    codes: HashMap<Tile, Rc<str>>,
+}
+
+impl Splitter {
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, stepper: SmallStepper::new(rule), codes: HashMap::default() }
+    }
+
+    pub fn split(&mut self, orbit: &Orbit) -> Vec<Part> {
+        let mut groups = Groups::of(orbit);
+        while let Some((alone, others)) = groups.prevented_birth(orbit, self.rule) {
+            others.into_iter().for_each(|other| groups.join(alone, other));
+        }
+        let first = &orbit.phases[0];
+        let mut members: Vec<_> = first.live_cells().map(|cell| (groups.at(0, cell), cell)).collect();
+        members.sort_by_key(|&(group, _)| group);
+        let parts = members.chunk_by(|a, b| a.0 == b.0).map(|members| {
+            let mut tile = Tile::empty(members.iter().map(|&(_, cell)| Rect::from(cell)).reduce(Rect::union)?);
+            members.iter().for_each(|&(_, cell)| tile.add(cell, 1));
+            self.part(tile, orbit.phases.len())
+        });
+        let whole =
+            || Part { apgcode: apgcode::encode(&orbit.phases, orbit.moves()).into(), corner: first.rect().corner() };
+        parts.collect::<Option<_>>().unwrap_or_else(|| vec![whole()])
+    }
+
+    fn part(&mut self, tile: Tile, longest_period: usize) -> Option<Part> {
+        let corner = tile.rect().corner();
+        let shape = tile.moved(-corner.x, -corner.y);
+        if !self.codes.contains_key(&shape) {
+            let orbit = Orbit::of(&self.stepper, shape.clone(), longest_period)?;
+            self.codes.insert(shape.clone(), apgcode::encode(&orbit.phases, orbit.moves()).into());
+        }
+        Some(Part { apgcode: self.codes[&shape].clone(), corner })
+    }
+}
+
+/// The live cells of every phase, in groups that can be joined.
 struct Groups {
-    /// For each phase, and the first again, each live cell's number.
-    numbers: Vec<HashMap<Point, usize>>,
-    leaders: Vec<usize>,
+    /// It holds every phase, with two cells to spare.
+    frame: Rect,
+    /// For each phase and then the first again, each cell's number, or 0 if it is dead.
+    numbers: Vec<u32>,
+    leaders: Vec<u32>,
 }
 
 impl Groups {
-    fn leader(&self, mut number: usize) -> usize {
-        while self.leaders[number] != number {
-            number = self.leaders[number];
+    /// Joined by touch and by descent.
+    fn of(orbit: &Orbit) -> Self {
+        let (period, first, Point { x: dx, y: dy }) = (orbit.phases.len(), orbit.phases[0].rect(), orbit.displacement);
+        let frame = orbit.phases.iter().map(Tile::rect).fold(first.moved(dx, dy), Rect::union).grown(2);
+        let mut groups = Self { frame, numbers: vec![0; frame.area() as usize * (period + 1)], leaders: vec![0] };
+        for phase in 0..=period {
+            for (cell, first_number) in orbit.cells_at(phase as i128).zip(1..) {
+                let number = if phase == period { first_number } else { groups.leaders.len() as u32 };
+                groups.leaders.extend((phase < period).then_some(number));
+                let index = groups.index(phase, cell);
+                groups.numbers[index] = number;
+                for earlier in phase.saturating_sub(1)..=phase {
+                    groups
+                        .around(earlier, cell)
+                        .into_iter()
+                        .filter(|&near| near != 0)
+                        .for_each(|near| groups.join(number, near));
+                }
+            }
+        }
+        groups
+    }
+
+    fn index(&self, phase: usize, Point { x, y }: Point) -> usize {
+        (phase * self.frame.height() as usize + (y - self.frame.top) as usize) * self.frame.width() as usize
+            + (x - self.frame.left) as usize
+    }
+
+    fn leader(&self, mut number: u32) -> u32 {
+        while self.leaders[number as usize] != number {
+            number = self.leaders[number as usize];
         }
         number
     }
 
-    fn join(&mut self, a: usize, b: usize) {
+    fn join(&mut self, a: u32, b: u32) {
         let leader = self.leader(a).min(self.leader(b));
         for number in [self.leader(a), self.leader(b), a, b] {
-            self.leaders[number] = leader;
+            self.leaders[number as usize] = leader;
         }
     }
 
-    /// The groups of the live cells in the 3×3 block about a cell, one for each.
-    fn around(&self, phase: usize, cell: Point) -> Vec<usize> {
-        Rect::from(cell)
-            .grown(1)
-            .points()
-            .filter_map(|near| self.numbers[phase].get(&near))
-            .map(|&number| self.leader(number))
-            .collect()
-    }
-}
-
-pub(super) fn of(orbit: &Orbit, rule: Rule) -> Vec<Part> {
-    let period = orbit.phases.len();
-    let mut groups = Groups { numbers: Vec::new(), leaders: Vec::new() };
-    for phase in &orbit.phases {
-        groups.numbers.push(phase.live_cells().zip(groups.leaders.len()..).collect());
-        groups
-            .leaders
-            .extend(groups.leaders.len()..groups.leaders.len() + groups.numbers[groups.numbers.len() - 1].len());
-    }
-    groups.numbers.push(orbit.cells_at(period as i128).zip(0..).collect());
-
-    for phase in 0..period {
-        for later in [phase, phase + 1] {
-            for cell in orbit.cells_at(later as i128) {
-                let number = groups.numbers[later][&cell];
-                groups.around(phase, cell).into_iter().for_each(|near| groups.join(number, near));
-            }
-        }
-    }
-    while let Some((alone, others)) = prevented_birth(&groups, orbit, rule) {
-        others.into_iter().for_each(|other| groups.join(alone, other));
+    fn at(&self, phase: usize, cell: Point) -> u32 {
+        self.leader(self.numbers[self.index(phase, cell)])
     }
 
-    let first = &orbit.phases[0];
-    let mut leaders: Vec<_> = first.live_cells().map(|cell| groups.leader(groups.numbers[0][&cell])).collect();
-    leaders.sort_unstable();
-    leaders.dedup();
-    let stepper = SmallStepper::new(rule);
-    let part = |leader| {
-        let is_its = |cell| groups.numbers[0].get(&cell).is_some_and(|&number| groups.leader(number) == leader);
-        Orbit::of(&stepper, Tile::from_cells(first.rect(), is_its).trimmed()?, period).map(|orbit| Part::of(&orbit))
-    };
-    leaders.into_iter().map(part).collect::<Option<_>>().unwrap_or_else(|| vec![Part::of(orbit)])
-}
-
-impl Part {
-    fn of(orbit: &Orbit) -> Self {
-        Self { apgcode: apgcode::encode(&orbit.phases, orbit.moves()), corner: orbit.phases[0].rect().corner() }
+    /// The groups of the 3×3 block about a cell.
+    fn around(&self, phase: usize, cell: Point) -> [u32; 9] {
+        let (corner, width) = (self.index(phase, Point { x: cell.x - 1, y: cell.y - 1 }), self.frame.width() as usize);
+        std::array::from_fn(|near| self.leader(self.numbers[corner + near / 3 * width + near % 3]))
     }
-}
 
-/// A group that alone would give a birth, and the fewest others that prevent it.
-fn prevented_birth(groups: &Groups, orbit: &Orbit, rule: Rule) -> Option<(usize, Vec<usize>)> {
-    orbit.phases.iter().enumerate().find_map(|(phase, cells)| {
-        cells.rect().grown(1).points().filter(|&cell| !cells.get(cell)).find_map(|cell| {
-            let near = groups.around(phase, cell);
-            let is_born_of =
-                |these: &[usize]| rule.next(false, near.iter().filter(|group| these.contains(group)).count() as u32);
-            let alone = *near.iter().find(|&&group| is_born_of(&[group]) && !is_born_of(&near))?;
-            let enough = near.iter().find(|&&other| !is_born_of(&[alone, other]));
-            Some((alone, enough.map_or(near.clone(), |&other| vec![other])))
+    /// A group that alone would give a birth, and the fewest others that prevent it.
+    fn prevented_birth(&self, orbit: &Orbit, rule: Rule) -> Option<(u32, Vec<u32>)> {
+        orbit.phases.iter().enumerate().find_map(|(phase, cells)| {
+            cells.rect().grown(1).points().find_map(|cell| {
+                let block = self.around(phase, cell);
+                let near = || block.into_iter().filter(|&group| group != 0);
+                let count = near().count() as u32;
+                (count > 1 && block[4] == 0 && !rule.next(false, count)).then_some(())?;
+                let is_born_of =
+                    |these: [u32; 2]| rule.next(false, near().filter(|group| these.contains(group)).count() as u32);
+                let alone = near().find(|&group| is_born_of([group; 2]))?;
+                Some((
+                    alone,
+                    near().find(|&other| !is_born_of([alone, other])).map_or(near().collect(), |other| vec![other]),
+                ))
+            })
         })
-    })
+    }
 }

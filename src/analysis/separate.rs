@@ -60,16 +60,8 @@ impl Separator {
             self.known.clear();
         }
         let (mut claims, mut found) = (cells.clone(), Vec::<Found>::new());
-        let mut seeds: Box<dyn Iterator<Item = (Point, i64)>> = Box::new(live.map(|cell| (cell, 0)));
+        let mut fresh = self.gather_all(&mut claims.clone(), &mut cells, live.map(|cell| (cell, 0)))?;
         loop {
-            let (mut unvisited, mut fresh) = (claims.clone(), Vec::new());
-            for (seed, margin) in seeds {
-                if unvisited.take(seed) {
-                    fresh.push(self.gather(&mut unvisited, &mut cells, seed, margin)?);
-                }
-            }
-            found.retain(|cluster| unvisited.get(cluster.seed));
-
             let mut growing = Vec::new();
             for cluster in fresh {
                 let margin = if cluster.behaviour.is_some() { cluster.margin } else { (2 * cluster.margin).max(2) };
@@ -86,8 +78,27 @@ impl Separator {
             }
             // Where claims merge, the widest goes on, so that the search ends.
             growing.sort_by_key(|&(_, margin)| -margin);
-            seeds = Box::new(growing.into_iter());
+            let mut unvisited = claims.clone();
+            fresh = self.gather_all(&mut unvisited, &mut cells, growing.into_iter())?;
+            found.retain(|cluster| unvisited.get(cluster.seed));
         }
+    }
+
+    /// The clusters that some cells are in, each of which comes with a margin.
+    fn gather_all(
+        &mut self,
+        unvisited: &mut impl Ground,
+        cells: &mut impl Ground,
+        mut seeds: impl Iterator<Item = (Point, i64)>,
+    ) -> Option<Vec<Found>> {
+        let mut found = Vec::new();
+        seeds.try_for_each(|(seed, margin)| {
+            if unvisited.take(seed) {
+                found.push(self.gather(unvisited, cells, seed, margin)?);
+            }
+            Some(())
+        })?;
+        Some(found)
     }
 
     /// Takes all the claimed cells that are linked to one that has been taken, and looks up the live ones.
@@ -107,12 +118,11 @@ impl Separator {
             if extent.width().max(extent.height()) > LARGEST {
                 return None;
             }
-            for y in y - 2..=y + 2 {
-                let mut near = unvisited.take_five(Point { x: x - 2, y });
-                while near != 0 {
-                    self.claimed.push(Point { x: x - 2 + i64::from(near.trailing_zeros()), y });
-                    near &= near - 1;
-                }
+            let mut near = unvisited.take_square(Point { x: x - 2, y: y - 2 });
+            while near != 0 {
+                let bit = i64::from(near.trailing_zeros());
+                self.claimed.push(Point { x: x - 2 + bit % 8, y: y - 2 + bit / 8 });
+                near &= near - 1;
             }
         }
         // It must not reach round to itself.
@@ -159,7 +169,7 @@ fn claim(claims: &mut impl Ground, Found { rect, behaviour, .. }: &Found, margin
 mod tests {
     use super::*;
     use crate::{
-        analysis::{ground::TorusGround, name_of},
+        analysis::{ground::TorusGround, name_of, parts::Splitter},
         catalog,
         engine::{Engine, Ink, ReferenceEngine},
         model::Torus,
@@ -177,7 +187,8 @@ mod tests {
         let cells = engine.read(torus.rect()).unwrap();
         let clusters = Separator::new(torus.into(), Rule::LIFE, 100)
             .separate(TorusGround::new(torus, cells.clone()), cells.live_cells())?;
-        let parts = clusters.iter().flat_map(|cluster| cluster.behaviour.parts(Rule::LIFE));
+        let mut splitter = Splitter::new(Rule::LIFE);
+        let parts = clusters.iter().flat_map(|cluster| cluster.behaviour.parts(&mut splitter));
         let mut names: Vec<_> = parts.map(|part| name_of(&part.apgcode, Rule::LIFE).unwrap_or("?")).collect();
         names.sort_unstable();
         Some(names)

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Mutex, PoisonError,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
         mpsc,
     },
     thread,
@@ -53,8 +53,8 @@ impl Soups {
             _ => None,
         };
 
-        let (jobs, stopped, (finished, news)) = (Mutex::new(jobs), AtomicBool::new(false), mpsc::channel());
-        let worker = |finished: mpsc::Sender<()>| -> Result<State> {
+        let (jobs, stopped, done) = (Mutex::new(jobs), AtomicBool::new(false), AtomicU64::new(0));
+        let worker = || -> Result<State> {
             let open_gpu = || gpu.clone().ok_or(crate::engine::EngineError::NoAdapter);
             let engine = Workload::new(torus, Rule::LIFE).engine(self.engine, open_gpu)?;
             let mut simulation = Simulation::new(engine, Rule::LIFE, Document::default().into())?;
@@ -66,29 +66,25 @@ impl Soups {
                     Err(SimulationError::Stopped) => break,
                     outcome => outcome?,
                 }
-                // The receiver outlives every worker.
-                let _ = finished.send(());
+                done.fetch_add(1, Ordering::Relaxed);
             }
             Ok(state)
         };
         // A pool each, so that one soup's tiles never wait behind another whole soup.
-        let in_own_pool = |finished| {
+        let in_own_pool = |_working: mpsc::Sender<()>| {
             let pool = rayon::ThreadPoolBuilder::new()
                 .num_threads(threads / workers)
                 .build()
                 .map_err(std::io::Error::other)?;
-            pool.install(|| worker(finished)).inspect_err(|_| stopped.store(true, Ordering::Relaxed))
+            pool.install(worker).inspect_err(|_| stopped.store(true, Ordering::Relaxed))
         };
         thread::scope(|scope| {
+            // Nothing is sent. The channel closes when the last worker ends.
+            let (working, closing) = mpsc::channel();
             let handles: Vec<_> =
-                std::iter::repeat_n(finished, workers).map(|finished| scope.spawn(|| in_own_pool(finished))).collect();
-            let mut done = 0;
-            loop {
-                match news.recv_timeout(PROGRESS_INTERVAL) {
-                    Err(mpsc::RecvTimeoutError::Disconnected) => break,
-                    heard => done += u64::from(heard.is_ok()),
-                }
-                stopped.fetch_or(!go_on(done), Ordering::Relaxed);
+                std::iter::repeat_n(working, workers).map(|working| scope.spawn(|| in_own_pool(working))).collect();
+            while closing.recv_timeout(PROGRESS_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                stopped.fetch_or(!go_on(done.load(Ordering::Relaxed)), Ordering::Relaxed);
             }
             handles
                 .into_iter()

@@ -35,6 +35,12 @@ impl Viewport {
         (self.blocks.width() * self.blocks.height()) as usize
     }
 
+    /// On the plane, a block may have more cells than a view can count. It counts them in units of
+    /// so many, rounded up.
+    pub fn plane_unit(self) -> u128 {
+        1 << (2 * self.scale.saturating_sub(15))
+    }
+
     pub(crate) fn parts(self, torus: Torus) -> impl Iterator<Item = ViewPart> {
         Self::whole(torus, self.scale).blocks.wrap(self.blocks).map(move |(blocks, moved)| ViewPart {
             cells: Rect {

@@ -46,7 +46,7 @@ impl Scene {
             blocks_across: viewport.blocks.width() as u32,
             scale: 0,
             cells_per_pixel: (cell * block).recip() as f32,
-            cell_area: (block * block) as f32,
+            cell_area: (block * block / viewport.plane_unit() as f64) as f32,
             line_pixels: display_scale.floor().max(1.0) as f32,
             grid_opacity: grid_opacity as f32,
             seam_opacity: 0.0,

@@ -171,3 +171,16 @@ fn births_and_deaths_have_their_own_colours() {
         assert!(image.at(x, y).iter().zip(colour).all(|(a, b)| a.abs_diff(b) <= 1), "({x}, {y})");
     }
 }
+
+#[test]
+fn density_shows_however_many_cells_a_pixel_has() {
+    let middles = [1 << 14, 1 << 50].map(|generations| {
+        let mut engine = HashLifeEngine::new(Rule::LIFE, None).unwrap();
+        engine.write(&built_in("max")).unwrap();
+        run(&mut engine, generations);
+        let mut camera = Camera::new(Universe::Plane, PICTURE, 1.0);
+        camera.fit(engine.measure().unwrap().wait().unwrap().bounds.unwrap());
+        draw(&mut engine, &camera).at(140, 140)
+    });
+    assert_eq!(middles[0], middles[1]);
+}

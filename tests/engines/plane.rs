@@ -62,7 +62,7 @@ proptest! {
         let blocks = Rect::new((x >> scale) + left, (y >> scale) + top, 9, 7);
         let anchor = Universe::Plane.anchor();
         let block_of = |cell: Point| Point { x: (cell.x - anchor.x) >> scale, y: (cell.y - anchor.y) >> scale };
-        let expected: Vec<_> = blocks.points().map(|block| cells.live_cells().filter(|&cell| block_of(cell) == block).count() as u32).collect();
+        let expected: Vec<_> = blocks.points().map(|block| cells.live_cells().filter(|&cell| block_of(cell) == block).count() as u128).map(|count| count.div_ceil(Viewport { scale, blocks }.plane_unit()) as u32).collect();
         let view = plane(Rule::LIFE, None, &cells).view(Viewport { scale, blocks }).unwrap();
         prop_assert_eq!(view.into_populations().unwrap().wait().unwrap(), expected);
     }

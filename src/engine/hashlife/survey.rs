@@ -23,17 +23,19 @@ fn small_population(forest: &mut Forest, id: Id, level: u32) -> u32 {
     forest.node(id).population
 }
 
-pub(super) fn population(forest: &mut Forest, tree: Tree) -> u128 {
-    fn exact(forest: &mut Forest, id: Id, level: u32, large: &mut HashMap<Id, u128>) -> u128 {
-        match small_population(forest, id, level) {
-            u32::MAX => large.get(&id).copied().unwrap_or_else(|| {
-                let sum = forest.children(id).into_iter().map(|child| exact(forest, child, level - 1, large)).sum();
-                large.insert(id, sum);
-                sum
-            }),
-            small => small.into(),
-        }
+/// A square's population. `large` remembers those that a node has no room for.
+fn exact(forest: &mut Forest, id: Id, level: u32, large: &mut HashMap<Id, u128>) -> u128 {
+    match small_population(forest, id, level) {
+        u32::MAX => large.get(&id).copied().unwrap_or_else(|| {
+            let sum = forest.children(id).into_iter().map(|child| exact(forest, child, level - 1, large)).sum();
+            large.insert(id, sum);
+            sum
+        }),
+        small => small.into(),
     }
+}
+
+pub(super) fn population(forest: &mut Forest, tree: Tree) -> u128 {
     exact(forest, tree.root, tree.level, &mut HashMap::default())
 }
 
@@ -110,7 +112,7 @@ pub(super) fn view(forest: &mut Forest, tree: Tree, viewport: Viewport) -> Vec<u
         bottom: edge(blocks.bottom, origin_y),
     };
 
-    let mut populations = vec![0; viewport.area()];
+    let (mut populations, mut large) = (vec![0; viewport.area()], HashMap::default());
     let mut add = |x: i128, y: i128, population: u32| {
         let column = (((x - i128::from(origin_x)) >> scale) - i128::from(blocks.left)) as u64;
         let row = (((y - i128::from(origin_y)) >> scale) - i128::from(blocks.top)) as u64;
@@ -120,7 +122,8 @@ pub(super) fn view(forest: &mut Forest, tree: Tree, viewport: Viewport) -> Vec<u
     };
     visit_squares(forest, tree.root, tree.square(), rect, scale.max(Leaf::LEVEL), &mut |forest, id, square| {
         if scale >= Leaf::LEVEL {
-            return add(square.left, square.top, small_population(forest, id, square.level));
+            let population = exact(forest, id, square.level, &mut large).div_ceil(viewport.plane_unit());
+            return add(square.left, square.top, population as u32);
         }
         let leaf = forest.leaf(id);
         for y in 0..Leaf::SIDE {

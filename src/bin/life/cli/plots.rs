@@ -116,7 +116,8 @@ impl Chart {
 
         for (Series { name, marks }, colour) in self.series.iter().zip(COLOURS) {
             let line = marks.iter().filter(|_| self.drawn != Drawn::Dots).map(|mark| (mark.x, mark.y));
-            let series = chart.draw_series(LineSeries::new(line, colour.stroke_width(2)))?;
+            let series =
+                chart.draw_series(LineSeries::new(line, colour.stroke_width(if marks.len() > 200 { 1 } else { 2 })))?;
             series.label(name).legend(move |(x, y)| Circle::new((x + 10, y), 5, colour.filled()));
             let dots = marks.iter().filter(|_| self.drawn != Drawn::Line);
             chart.draw_series(dots.map(|&Mark { x, y, spread }| {
