@@ -3,6 +3,8 @@
 
 use bytesize::ByteSize;
 
+use crate::platform;
+
 /// A job needs more memory than the machine has free.
 #[derive(Debug, thiserror::Error, PartialEq, Eq)]
 #[error("it needs {} of memory, and {} is free", ByteSize(*.needed), ByteSize(*.free))]
@@ -22,32 +24,13 @@ pub(crate) fn ensure(needed: u64) -> Result<(), OutOfMemory> {
         return Ok(());
     }
     // Where the system cannot be asked, the allocation speaks for itself.
-    let free = Machine::ask().map_or(u64::MAX, |machine| machine.free);
+    let free = platform::memory().map_or(u64::MAX, |machine| machine.free);
     if needed <= free { Ok(()) } else { Err(OutOfMemory { needed, free }) }
 }
 
 /// All the memory of the machine, or of the container if that has less.
 pub fn total() -> u64 {
-    Machine::ask().map_or(2 << 30, |machine| machine.total)
-}
-
-struct Machine {
-    total: u64,
-    free: u64,
-}
-
-impl Machine {
-    fn ask() -> Option<Self> {
-        let mut system = sysinfo::System::new().ok()?;
-        system.refresh_memory();
-        let (total, free) = (system.total_memory(), system.available_memory());
-        // A container's file cache is given up on demand, so only its resident memory counts as used.
-        let within = |limits: sysinfo::CGroupLimits| Self {
-            total: total.min(limits.total_memory),
-            free: free.min(limits.total_memory.saturating_sub(limits.rss)),
-        };
-        Some(system.cgroup_limits().map_or(Self { total, free }, within))
-    }
+    platform::memory().map_or(2 << 30, |machine| machine.total)
 }
 
 /// Checks memory for something that grows in many small steps, asking only now and then.

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use toruslife::{
+    Simulation, SimulationError, Start,
     analysis::{self, Census, CensusSettings, Identity, Settled, Soups, Verdict},
     catalog,
     engine::{EngineKind, Gpu, Workload},
     format::{self, Document},
     model::{Density, Pattern, Point, Rect, Rule, Soup, Torus, Universe},
-    simulation::{Simulation, SimulationError, Start},
 };
 
 fn torus(width: u64, height: u64) -> Torus {
@@ -17,7 +17,7 @@ fn torus(width: u64, height: u64) -> Torus {
 }
 
 fn on(universe: impl Into<Universe>, kind: Option<EngineKind>, rule: Rule, start: impl Into<Start>) -> Simulation {
-    Simulation::new(Workload::new(universe, rule).engine(kind, Gpu::open).unwrap(), rule, start.into()).unwrap()
+    Simulation::new(Workload::new(universe, rule).engine(kind, Gpu::open).unwrap(), rule, start).unwrap()
 }
 
 /// A built-in name, or RLE.

@@ -8,11 +8,11 @@ use std::{
 };
 
 use toruslife::{
+    Simulation, Start,
     analysis::{self, Identity},
     engine::{self, EngineKind, Gpu, Workload},
     format::{self, Document, Format},
     model::{Density, Soup, Torus, Universe},
-    simulation::{Simulation, Start},
 };
 
 fn cases() -> PathBuf {

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use toruslife::{
+    Simulation, Start,
     catalog::{self, Kind},
     engine::{EngineKind, Gpu, Workload},
     model::{Rect, Rule, Tile, Torus, Universe},
-    simulation::{Simulation, Start},
 };
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap_or_else(|error| panic!("{error}")));

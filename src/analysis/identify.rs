@@ -78,6 +78,15 @@ impl Periodic {
 ///
 /// A pattern that leaves its torus room to spare is what it would be on the plane. Any other is
 /// judged by the whole state of the torus.
+///
+/// ```
+/// use toruslife::{Simulation, analysis::{Identity, identify}};
+///
+/// let mut life = Simulation::of(toruslife::load("lwss")?)?;
+/// let Identity::Periodic(ship) = identify(&mut life, 100, |_| true)? else { panic!() };
+/// assert_eq!(ship.speed().as_deref(), Some("c/2 orthogonal"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<Identity> {
     let Universe::Torus(torus) = simulation.universe() else {
         return on_the_plane(&mut Watch::new(simulation, &mut go_on), most, None);
@@ -86,7 +95,7 @@ pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f
     let cells = snapshot.cells.into_pattern(u64::MAX).unwrap_or_default().unwrapped(torus);
     if !rule.fills_empty_space() && has_room(Some(torus), cells.measure()) {
         let start = Document { cells: cells.into(), ..snapshot };
-        let mut alone = Simulation::new(Box::new(HashLifeEngine::new(rule, None)?), rule, start.into())?;
+        let mut alone = Simulation::new(Box::new(HashLifeEngine::new(rule, None)?), rule, start)?;
         match on_the_plane(&mut Watch::new(&mut alone, &mut go_on), most, Some(torus))? {
             Identity::Unknown => {}
             identity => return Ok(identity),

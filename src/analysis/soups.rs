@@ -57,7 +57,7 @@ impl Soups {
         let worker = || -> Result<State> {
             let open_gpu = || gpu.clone().ok_or(crate::engine::EngineError::NoAdapter);
             let engine = Workload::new(torus, Rule::LIFE).engine(self.engine, open_gpu)?;
-            let mut simulation = Simulation::new(engine, Rule::LIFE, Document::default().into())?;
+            let mut simulation = Simulation::new(engine, Rule::LIFE, Document::default())?;
             let (mut local, mut state) = (local(), State::default());
             let mut go_on = |_| !stopped.load(Ordering::Relaxed);
             let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();

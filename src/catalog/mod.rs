@@ -1,10 +1,12 @@
 //! The built-in patterns.
 
 mod entries;
+mod load;
 
 use std::fmt;
 
 pub use entries::ENTRIES;
+pub use load::{LoadError, load};
 
 use crate::format::{self, Document};
 

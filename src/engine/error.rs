@@ -10,6 +10,7 @@ use crate::{
 
 /// Why an engine could not start or go on.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum EngineError {
     /// There is no GPU, nor a software stand-in for one.
     #[error(

@@ -2,8 +2,10 @@
 
 mod choice;
 mod circuit;
-pub mod cpu;
+mod cpu;
 mod error;
+// Open for `life bench` and the tests, which tune the kernel.
+#[doc(hidden)]
 pub mod gpu;
 mod hashlife;
 mod pages;
@@ -20,7 +22,8 @@ use std::{
 pub use choice::{EngineKind, Workload};
 pub use cpu::CpuEngine;
 pub use error::EngineError;
-pub use gpu::{Gpu, GpuEngine};
+#[doc(inline)]
+pub use gpu::{DeviceView, Gpu, GpuEngine};
 pub use hashlife::HashLifeEngine;
 pub use pending::Pending;
 pub use reference::ReferenceEngine;
@@ -188,7 +191,7 @@ pub enum View {
     /// In the machine's memory.
     Host(Vec<u32>),
     /// On the device, for a shader to draw.
-    Device(gpu::DeviceView),
+    Device(DeviceView),
 }
 
 impl View {

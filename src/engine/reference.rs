@@ -65,7 +65,7 @@ impl Engine for ReferenceEngine {
     }
 
     fn hardware(&self) -> String {
-        format!("{}, 1 thread", super::cpu::processor_name())
+        format!("{}, 1 thread", crate::platform::processor_name())
     }
 
     fn universe(&self) -> Universe {

@@ -9,6 +9,7 @@ use crate::{
 
 /// Why a file could not be read.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ReadError {
     /// The bytes could not be had.
     #[error(transparent)]
@@ -28,6 +29,7 @@ pub enum ReadError {
 
 /// What is wrong with a line.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Fault {
     /// Its rule is not one that we run.
     #[error(transparent)]

@@ -22,6 +22,7 @@ pub enum Format {
 
 /// Why a format will not do for a pattern.
 #[derive(Debug, thiserror::Error, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Unsuitable {
     /// It has no place for the rule.
     #[error("this format has no place for the rule {0}, and would load as Life; save as .rle or .mc")]

@@ -21,7 +21,7 @@ impl Output {
         let output = Self { path: fs::canonicalize(path).unwrap_or_else(|_| path.into()) };
         match fs::metadata(&output.path) {
             Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
-            Ok(_) => drop(File::options().append(true).open(&output.path)?),
+            Ok(_) => _ = File::options().append(true).open(&output.path)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error),
         }

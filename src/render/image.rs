@@ -26,6 +26,16 @@ type Shade = [f32; 4];
 
 impl Image {
     /// Draws what a camera sees, as [`Renderer`](super::Renderer) does.
+    ///
+    /// ```
+    /// use toruslife::{Simulation, render::{Camera, Image, Look, Picture}};
+    ///
+    /// let (mut life, look) = (Simulation::of(toruslife::load("block")?)?, Look::default());
+    /// let camera = Camera::new(life.universe(), Picture { width: 4, height: 4, display_scale: 1.0 }, 1.0);
+    /// let image = Image::draw(life.engine(), &camera, look)?.wait()?;
+    /// assert_eq!(image.pixels.iter().filter(|&&pixel| pixel == look.palette.alive).count(), 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn draw(engine: &mut dyn Engine, camera: &Camera, look: Look) -> Result<Pending<Self>> {
         let (now, before) = scene::views(engine, camera, look)?;
         let views = std::iter::once(now).chain(before).map(View::into_populations).collect::<Result<_>>()?;

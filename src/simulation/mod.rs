@@ -8,13 +8,14 @@ use std::{io, time::Duration};
 pub use start::Start;
 
 use crate::{
-    engine::{Engine, EngineError, Until},
-    format::{Document, Unsuitable},
+    engine::{Engine, EngineError, Gpu, Until, Workload},
+    format::{Document, Header, Unsuitable},
     model::{Measurement, Rect, Rule, Torus, Universe},
 };
 
 /// Why a simulation could not start or go on.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum SimulationError {
     /// The engine failed.
     #[error(transparent)]
@@ -56,8 +57,31 @@ pub struct Simulation {
 const PATIENCE: Duration = Duration::from_millis(50);
 
 impl Simulation {
-    /// Puts a start on an empty engine.
-    pub fn new(mut engine: Box<dyn Engine>, rule: Rule, start: Start) -> Result<Self, SimulationError> {
+    /// Runs a pattern as its file asks: under its rule, and on its torus or else on the plane.
+    pub fn of(document: Document) -> Result<Self, SimulationError> {
+        let Header { rule, torus, .. } = document.header;
+        Self::on(torus.map_or(Universe::Plane, Universe::Torus), rule, document)
+    }
+
+    /// Runs a pattern or a soup on the fastest engine for a universe.
+    ///
+    /// ```
+    /// use toruslife::{Density, Rule, Simulation, Soup, Torus};
+    ///
+    /// let torus = Torus::new(131, 67)?;
+    /// let soup = Soup { density: Density::new(0.4)?, seed: 7, rect: torus.rect() };
+    /// let mut life = Simulation::on(torus, "HighLife".parse::<Rule>()?, soup)?;
+    /// life.run(100)?;
+    /// assert_eq!(life.measure()?.population, 890);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn on(universe: impl Into<Universe>, rule: Rule, start: impl Into<Start>) -> Result<Self, SimulationError> {
+        Self::new(Workload::new(universe, rule).engine(None, Gpu::open)?, rule, start)
+    }
+
+    /// Puts a start on an empty engine of the caller's choice.
+    pub fn new(mut engine: Box<dyn Engine>, rule: Rule, start: impl Into<Start>) -> Result<Self, SimulationError> {
+        let start = start.into();
         start.check_fit(engine.universe())?;
         engine.set_rule(rule)?;
         start.place_on(&mut *engine)?;

@@ -20,6 +20,17 @@ impl Simulation {
     }
 
     /// Writes a file that holds as much of this run as the format has a place for.
+    ///
+    /// ```
+    /// use toruslife::{Format, Simulation};
+    ///
+    /// let mut life = Simulation::of(toruslife::load("blinker")?)?;
+    /// life.run(1)?;
+    /// let mut rle = Vec::new();
+    /// life.save(&mut rle, Format::Rle)?;
+    /// assert!(rle.ends_with(b"o$o$o!\n"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn save(&mut self, out: impl Write, format: Format) -> Result<(), SimulationError> {
         let (header, about) = (self.header(), self.start.about());
         format::write(self, out, format, &header, &about)

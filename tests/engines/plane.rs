@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use toruslife::{
+    Simulation, Start,
     engine::{CpuEngine, Engine, EngineError, HashLifeEngine, ReferenceEngine},
     model::{Measurement, Point, Rect, Rule, Tile, Universe, Viewport},
-    simulation::{Simulation, Start},
 };
 
 use crate::support::{built_in, glider, run, seeded, soup, torus};

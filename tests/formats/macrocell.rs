@@ -1,9 +1,9 @@
 //! Macrocell files.
 
 use toruslife::{
+    Start,
     format::Format,
     model::{Measurement, Rect, Torus},
-    simulation::Start,
 };
 
 use crate::support::{GLIDER, assert_refused, cells, on_the_plane, read, saved_as};

@@ -1,9 +1,9 @@
 //! Reading and writing RLE.
 
 use toruslife::{
+    Start,
     format::{Document, Header},
     model::{Rect, Rule, Tile, Torus},
-    simulation::Start,
 };
 
 use crate::support::{GLIDER, assert_refused, cells, read, saved, simulation};

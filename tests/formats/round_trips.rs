@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use toruslife::{
+    Start,
     format::{Format, Header},
     model::{Density, Rect, Rule, Soup, Torus, Universe},
-    simulation::Start,
 };
 
 use crate::support::{on_the_plane, read, saved_as, seeded, simulation};

@@ -4,10 +4,10 @@ use std::io::BufReader;
 
 use proptest::test_runner::{Config, RngSeed};
 use toruslife::{
+    Simulation, Start,
     engine::{EngineKind, Gpu, Workload},
     format::{self, Document, Format},
     model::{Rule, Tile, Universe},
-    simulation::{Simulation, Start},
 };
 
 pub const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";

@@ -66,7 +66,8 @@ impl Desktop {
         let mut server = Process(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect(INSTALL));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
 
-        let mut life = Command::new(env!("CARGO_BIN_EXE_life"));
+        // scripts/test-install names an installed copy.
+        let mut life = Command::new(std::env::var_os("LIFE").unwrap_or(env!("CARGO_BIN_EXE_life").into()));
         life.current_dir(&folder)
             .args(arguments.split_whitespace())
             .env("DISPLAY", &display)

@@ -6,14 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytesize::ByteSize;
 use toruslife::{
-    catalog,
+    LoadError, Simulation, SimulationError, Start, catalog,
     engine::{EngineKind, Gpu, Workload},
     format::{self, Document, Header},
     model::{Density, Rect, Rule, Soup, Torus, Universe},
-    simulation::{Simulation, SimulationError, Start},
 };
 
 use crate::{engines::Engines, text::printable};
@@ -106,11 +105,16 @@ impl SetupArgs {
 
     /// Reads the start. With none, it is a soup.
     pub fn resolve(&self, front: Front) -> Result<Setup> {
-        let (name, document) = self.start.as_deref().map(open).transpose()?.unzip();
+        self.resolve_around(self.start.as_deref().map(open).transpose()?, front)
+    }
+
+    /// Like [`resolve`](Self::resolve), for a pattern and its name that are at hand.
+    pub fn resolve_around(&self, pattern: Option<(String, Document)>, front: Front) -> Result<Setup> {
+        let (name, document) = pattern.unzip();
         let header = document.as_ref().map_or_else(Header::default, |document| document.header);
         let (rule, engine) = (self.rule.unwrap_or(header.rule), self.engine.named());
         let named_torus = self.size.or(header.torus);
-        let torus = named_torus.unwrap_or(Torus::DEFAULT);
+        let torus = named_torus.unwrap_or(crate::platform::default_torus());
 
         let extent =
             document.as_ref().map_or(self.soup_size.map(Torus::rect), |document| document.cells.measure().bounds);
@@ -190,21 +194,12 @@ fn open(start: &Path) -> Result<(String, Document)> {
     if text == "-" {
         return Ok(("standard input".into(), format::read(io::stdin().lock()).context("standard input")?));
     }
-    let is_file = start.exists() && !start.is_dir();
-    if let Some(entry) = catalog::find(&text).filter(|_| !is_file) {
-        return Ok((entry.name.into(), entry.document()));
-    }
-    if let Some(document) = format::apgcode::decode(&text).filter(|_| !is_file && start.extension().is_none()) {
-        return Ok((text.to_string(), document.with_context(|| format!("bad apgcode {text}"))?));
-    }
-    ensure!(!start.is_dir(), "{text} is a folder; name a pattern file in it");
-    if !is_file && start.extension().is_none() && start.components().count() <= 1 {
-        bail!(
-            "there is no file or pattern called {text:?}; did you mean {}? `life patterns` lists them all",
-            catalog::nearest(&text).name
-        );
-    }
-    read_file(start)
+    let document = toruslife::load(start).map_err(|error| match error {
+        LoadError::Unknown { .. } => anyhow!("{error} `life patterns` lists them all"),
+        error => error.into(),
+    })?;
+    let built_in = catalog::find(&text).filter(|_| !start.is_file());
+    Ok((built_in.map_or_else(|| name_of(start, &document), |entry| entry.name.into()), document))
 }
 
 /// Reads a pattern file, and returns it with something short to call it.
@@ -216,6 +211,10 @@ pub fn read_file(path: &Path) -> Result<(String, Document)> {
 /// Like [`read_file`], for contents that are at hand.
 pub fn read_named(path: &Path, contents: impl BufRead) -> Result<(String, Document)> {
     let document = format::read(contents).with_context(|| path.display().to_string())?;
+    Ok((name_of(path, &document), document))
+}
+
+fn name_of(path: &Path, document: &Document) -> String {
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-    Ok((printable(document.about.name().filter(|name| !name.is_empty()).unwrap_or(&file_name)), document))
+    printable(document.about.name().filter(|name| !name.is_empty()).unwrap_or(&file_name))
 }

@@ -71,8 +71,9 @@ impl CpuEngine {
         let a_tile = 4 * layout.tile_words()
             + size_of::<(Option<Measurement>, Option<u64>)>()
             + size_of::<(usize, &[u16], usize, Outcome)>();
+        // Not by `tiles`, which may not fit a 32-bit `usize` until this has passed.
         let needed =
-            layout.tiles() as u64 * a_tile as u64 + layout.across.tiles as u64 * size_of::<TileColumn>() as u64;
+            layout.across.tiles as u64 * (layout.down.tiles as u64 * a_tile as u64 + size_of::<TileColumn>() as u64);
         memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
         Ok(Self {
             torus,
@@ -92,12 +93,14 @@ impl CpuEngine {
     }
 
     /// Steps settled tiles too, so that a rate is that of the kernel alone.
+    #[doc(hidden)]
     #[must_use]
     pub fn without_skipping(self) -> Self {
         Self { skips: false, ..self }
     }
 
     /// Uses only the instructions that every processor of this architecture has.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_baseline_instructions(self) -> Self {
         Self { level: Level::baseline(), ..self }
@@ -243,12 +246,6 @@ fn step_tile<S: Simd>(
     }
 }
 
-pub(super) fn processor_name() -> String {
-    let Ok(mut system) = sysinfo::System::new() else { return "CPU".into() };
-    system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
-    system.cpus().first().map_or("CPU", |cpu| cpu.brand().trim()).to_owned()
-}
-
 impl Engine for CpuEngine {
     fn kind(&self) -> EngineKind {
         EngineKind::Cpu
@@ -260,7 +257,11 @@ impl Engine for CpuEngine {
         }
         let bits = dispatch!(self.level, simd => vector_bits(simd));
         let threads = rayon::current_num_threads();
-        format!("{}, {threads} thread{}, {bits}-bit vectors", processor_name(), if threads == 1 { "" } else { "s" })
+        format!(
+            "{}, {threads} thread{}, {bits}-bit vectors",
+            crate::platform::processor_name(),
+            if threads == 1 { "" } else { "s" }
+        )
     }
 
     fn universe(&self) -> Universe {

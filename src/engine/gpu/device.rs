@@ -1,6 +1,10 @@
 //! Opening an adapter, and turning its failures into errors.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    pin::pin,
+    sync::{Arc, OnceLock},
+    task::{Context, Poll, Waker},
+};
 
 use super::programs::Programs;
 use crate::engine::{EngineError, Result};
@@ -76,8 +80,13 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| {
             losses.get_or_init(|| format!("the device was lost {message}"));
         });
-        let programs = Programs::new(&device);
-        Ok(Self(Arc::new(Shared { adapter, device, queue, programs, fault })))
+        Ok(Self(Arc::new(Shared { programs: Programs::new(&device), adapter, device, queue, fault })))
+    }
+
+    /// Works on a device of the caller's own, which needs no feature and no more than wgpu's
+    /// default limits. Its error handlers are left as they are, so its failures go to those.
+    pub fn from_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self(Arc::new(Shared { programs: Programs::new(&device), adapter, device, queue, fault: Arc::default() }))
     }
 
     /// The adapter that the device was opened on.
@@ -95,9 +104,9 @@ impl Gpu {
         &self.0.queue
     }
 
-    /// The adapter's name.
+    /// The adapter's name, which a browser may keep to itself.
     pub fn name(&self) -> String {
-        self.adapter().get_info().name
+        Some(self.adapter().get_info().name).filter(|name| !name.is_empty()).unwrap_or_else(|| "WebGPU".into())
     }
 
     /// Whether the adapter is only a program on the CPU.
@@ -130,7 +139,7 @@ impl Gpu {
         let consequences = self.device().push_error_scope(wgpu::ErrorFilter::Validation);
         let shortage = self.device().push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = make();
-        match (pollster::block_on(shortage.pop()), pollster::block_on(consequences.pop())) {
+        match (verdict(shortage), verdict(consequences)) {
             (Some(_), _) => Ok(None),
             (None, Some(error)) => Err(failure(error)),
             (None, None) => self.check().map(|()| Some(made)),
@@ -174,6 +183,15 @@ impl Gpu {
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         self.device().create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+/// A scope's error. A driver has it at once. A browser cannot be waited for, so there an allocation
+/// that has failed shows as an error of its first use.
+fn verdict(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
+    match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(error) => error,
+        Poll::Pending => None,
     }
 }
 

@@ -67,6 +67,7 @@ impl GpuEngine {
     }
 
     /// An empty torus, stepped with other settings than the usual ones.
+    #[doc(hidden)]
     pub fn tuned(gpu: &Gpu, torus: Torus, rule: Rule, tuning: Tuning) -> Result<Self> {
         tuning.validate()?;
         let ensure = |needed: u64| {

@@ -12,6 +12,9 @@ const MOST_IN_FLIGHT: usize = 2;
 /// Activity can grow within a submission, so even the cheapest passes come in limited numbers.
 const MOST_SWEEPS: usize = 512;
 
+/// The longest that news is taken to travel. In a browser it comes about once a frame.
+const LONGEST_DELAY: Duration = Duration::from_millis(20);
+
 pub(super) struct Flight {
     /// A sweep takes one slab through a pass.
     pub sweeps: usize,
@@ -30,6 +33,8 @@ pub(super) struct Pacing {
     last_landing: Option<Instant>,
     /// The latest sweeps to be timed, and how long they took.
     timed: Option<(usize, Duration)>,
+    /// The shortest flight so far, much of which may have been the news on its way.
+    quickest: Option<Duration>,
 }
 
 impl Pacing {
@@ -39,10 +44,10 @@ impl Pacing {
 
     /// How many sweeps should fit the budget. It starts at one, and grows as they are timed.
     pub fn sweeps_in(&self, budget: Duration) -> usize {
-        self.timed.map_or(1, |(sweeps, elapsed)| {
-            let fitting = sweeps as f64 * budget.div_duration_f64(elapsed).min(4.0);
-            (fitting as usize).clamp(1, MOST_SWEEPS)
-        })
+        let Some(((sweeps, elapsed), quickest)) = self.timed.zip(self.quickest) else { return 1 };
+        let room = budget.saturating_add(quickest.min(LONGEST_DELAY)).div_duration_f64(elapsed).min(4.0);
+        let fitting = sweeps as f64 * room;
+        (if room > 1.3 { fitting.ceil() } else { fitting.round() } as usize).clamp(1, MOST_SWEEPS)
     }
 
     pub fn launch(&mut self, flight: Flight) {
@@ -72,11 +77,36 @@ impl Pacing {
                 continue;
             }
             sweeps += flight.sweeps;
-            self.timed = Some((sweeps, start.elapsed()));
+            let elapsed = start.elapsed();
+            (self.timed, self.quickest) =
+                (Some((sweeps, elapsed)), Some(self.quickest.unwrap_or(elapsed).min(elapsed)));
             if flight.tracked.is_some_and(|generations| schedule.learn(generations, news)) {
                 (sweeps, self.timed) = (0, None);
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where submissions settle, when a sweep takes so long and news so much longer.
+    fn sweeps(each: Duration, delay: Duration) -> usize {
+        let mut pacing = Pacing { quickest: Some(each + delay), ..Pacing::default() };
+        for _ in 0..50 {
+            let sweeps = pacing.sweeps_in(Duration::from_millis(8));
+            pacing.timed = Some((sweeps, each * sweeps as u32 + delay));
+        }
+        pacing.sweeps_in(Duration::from_millis(8))
+    }
+
+    #[test]
+    fn slow_news_does_not_starve_the_device() {
+        for delay in [0, 1, 16].map(Duration::from_millis) {
+            assert!((60..=90).contains(&sweeps(Duration::from_micros(100), delay)), "{delay:?}");
+        }
+        assert_eq!(sweeps(Duration::from_millis(50), Duration::ZERO), 1);
     }
 }

@@ -135,7 +135,7 @@ impl Engine for HashLifeEngine {
     }
 
     fn hardware(&self) -> String {
-        format!("{}, 1 thread", super::cpu::processor_name())
+        format!("{}, 1 thread", crate::platform::processor_name())
     }
 
     fn universe(&self) -> Universe {

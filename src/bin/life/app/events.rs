@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use web_time::Instant;
 use winit::{
-    event::{KeyEvent, WindowEvent},
+    event::{DeviceId, KeyEvent, Touch, TouchPhase, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow},
     keyboard::{ModifiersState, NamedKey},
     window::Fullscreen,
@@ -40,8 +40,10 @@ impl OpenWindow {
         let (stage, window) = (Stage::new(&screen.gpu, screen.format()), &screen.window);
         let mailbox = session.mailbox.clone();
         stage.context.set_request_repaint_callback(move |_| mailbox.wake());
-        let input =
+        let mut input =
             egui_winit::State::new(stage.context.clone(), egui::ViewportId::ROOT, window, None, window.theme(), None);
+        // The window may have got the keyboard while the device was being opened.
+        input.egui_input_mut().focused = window.has_focus();
         let mut open = Self {
             input,
             stage,
@@ -56,7 +58,11 @@ impl OpenWindow {
         open
     }
 
-    pub fn handle(&mut self, session: &mut Session, event: WindowEvent) -> Result<()> {
+    pub fn handle(&mut self, session: &mut Session, mut event: WindowEvent) -> Result<()> {
+        // A browser makes each finger a device of its own, and egui would see no pinch in that.
+        if let WindowEvent::Touch(touch) = &mut event {
+            touch.device_id = DeviceId::dummy();
+        }
         match &event {
             WindowEvent::RedrawRequested => return self.draw(session),
             WindowEvent::CloseRequested => session.ask(Command::Quit),
@@ -76,7 +82,12 @@ impl OpenWindow {
             self.stage.repaint_by(Instant::now());
         }
         // So that clicks and keys take effect in order, however many come between two frames.
-        if matches!(event, WindowEvent::MouseInput { .. } | WindowEvent::KeyboardInput { .. } | WindowEvent::Touch(_)) {
+        if matches!(
+            event,
+            WindowEvent::MouseInput { .. }
+                | WindowEvent::KeyboardInput { .. }
+                | WindowEvent::Touch(Touch { phase: TouchPhase::Started | TouchPhase::Ended, .. })
+        ) {
             self.take_input(session);
         }
         Ok(())
@@ -84,6 +95,14 @@ impl OpenWindow {
 
     /// Does the work that is due, and sleeps until there is more.
     pub fn idle(&mut self, session: &mut Session, event_loop: &ActiveEventLoop) -> Result<()> {
+        match platform::take_pasted() {
+            Some(text) if self.stage.context.egui_wants_keyboard_input() => {
+                self.input.egui_input_mut().events.push(egui::Event::Paste(text));
+                self.take_input(session);
+            }
+            Some(text) => session.ask(Request::PasteText(text)),
+            None => {}
+        }
         self.carry_out_effects(session, event_loop);
         let work = session.tick()?;
         self.carry_out_effects(session, event_loop);
@@ -156,7 +175,12 @@ impl OpenWindow {
     }
 
     fn lay_out(&mut self, session: &mut Session) {
-        let output = self.stage.lay_out(session, self.input.take_egui_input(&self.screen.window));
+        let mut output = self.stage.lay_out(session, self.input.take_egui_input(&self.screen.window));
+        for command in output.commands.drain(..) {
+            if let egui::OutputCommand::CopyText(text) = command {
+                platform::copy(&mut self.input, text);
+            }
+        }
         self.input.handle_platform_output(&self.screen.window, output);
     }
 

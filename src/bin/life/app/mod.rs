@@ -12,7 +12,7 @@ mod request;
 mod screen;
 mod session;
 mod speed;
-mod stage;
+pub mod stage;
 mod status;
 
 use std::{cell::Cell, path::PathBuf, rc::Rc, sync::Arc, time::Duration};
@@ -20,7 +20,6 @@ use std::{cell::Cell, path::PathBuf, rc::Rc, sync::Arc, time::Duration};
 use anyhow::{Context, Result, anyhow};
 pub use request::{Command, Mailbox, Request};
 pub use session::Session;
-pub use stage::Stage;
 use toruslife::engine::EngineError;
 use web_time::Instant;
 use winit::{
@@ -46,6 +45,8 @@ pub struct Opening {
     pub running: bool,
     /// Folders and files for the pattern menu.
     pub libraries: Vec<PathBuf>,
+    /// Why this is not what was asked for.
+    pub fault: Option<String>,
 }
 
 /// Opens the window. On a desktop, it returns when that closes.
@@ -98,7 +99,7 @@ impl App {
         if let Some(session) = &mut self.session {
             session.replace_gpu(screen.gpu.clone());
         }
-        if let Some(Opening { setup, running, libraries }) = self.opening.take() {
+        if let Some(Opening { setup, running, libraries, fault }) = self.opening.take() {
             let waker = self.waker.clone();
             let session =
                 self.session.insert(Session::new(setup, Some(screen.gpu.clone()), move || _ = waker.send_event(()))?);
@@ -106,6 +107,7 @@ impl App {
                 session.canvas.close_up();
                 session.playback.start(session.history.present().universe());
             }
+            fault.into_iter().for_each(|fault| session.ask(Request::Tell(Err(fault))));
             if platform::IS_DESKTOP {
                 session.mailbox.work(move || Ok(Request::AddShelves(library::scan(&libraries))));
             }

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use toruslife::{
+    Simulation, SimulationError,
     format::{FileKind, Format, Output, Unsuitable},
     model::Rule,
-    simulation::{Simulation, SimulationError},
 };
 
 use super::interrupts::Interruptible;

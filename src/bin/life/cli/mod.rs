@@ -4,6 +4,7 @@ mod batch;
 mod bench;
 mod census;
 mod destination;
+mod examples;
 mod identify;
 mod interrupts;
 mod patterns;
@@ -22,13 +23,13 @@ use std::{
     process::ExitCode,
 };
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::text::printable;
 
-/// Conway's Game of Life on very large tori. With no command, opens the window.
+/// Conway's Game of Life on very large tori and on the plane. With no command, opens the window.
 #[derive(Parser)]
-#[command(name = "life", version, args_conflicts_with_subcommands = true, after_help = crate::app::keys::help())]
+#[command(name = "life", version, args_conflicts_with_subcommands = true, after_help = format!("{}\n\n{}", examples::WINDOW, crate::app::keys::help()))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -39,17 +40,25 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Run without a window, and print the result
+    #[command(after_help = examples::RUN)]
     Run(Box<run::Args>),
     /// Say whether a pattern is a still life, an oscillator or a spaceship
+    #[command(after_help = examples::IDENTIFY)]
     Identify(identify::Args),
     /// Run many soups until they are ash, and count the objects that they leave
+    #[command(after_help = examples::CENSUS)]
     Census(census::Args),
     /// Run soups over a range of rules and densities, and say how each ends
+    #[command(after_help = examples::SWEEP)]
     Sweep(sweep::Args),
     /// List the built-in patterns
     Patterns,
     /// Time the engines on this machine
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
+    /// Print a script that completes this program's options in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
@@ -67,6 +76,7 @@ pub fn main() -> ExitCode {
         Some(Command::Identify(args)) => identify::main(&args),
         Some(Command::Census(args)) => census::main(&args),
         Some(Command::Sweep(args)) => sweep::main(&args),
+        Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Patterns) => patterns::main().map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::main(&args).map(|()| ExitCode::SUCCESS),
     };
@@ -78,6 +88,14 @@ pub fn main() -> ExitCode {
         complain(&format!("{error:#}"));
         ExitCode::FAILURE
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // In memory first, because the generator panics if it cannot write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "life", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Advice for a line that would do for `life run`. clap takes it for one that opens the window.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
-use toruslife::{analysis::Settled, model::Measurement, simulation::Simulation};
+use toruslife::{Simulation, analysis::Settled, model::Measurement};
 
 use super::rows::Style;
 

@@ -9,9 +9,8 @@ use std::{
 
 use anyhow::{Result, ensure};
 use toruslife::{
-    analysis,
+    Simulation, SimulationError, analysis,
     model::{Measurement, Rect, Torus, Universe},
-    simulation::{Simulation, SimulationError},
 };
 
 use super::{

@@ -24,5 +24,5 @@ pub fn main(args: &Args) -> Result<()> {
         path.metadata().with_context(|| format!("cannot open the library {}", path.display()))?;
     }
     let setup = args.setup.resolve(Front::Window)?;
-    app::run(Opening { setup, running: !args.setup.has_start(), libraries: args.library.clone() })
+    app::run(Opening { setup, running: !args.setup.has_start(), libraries: args.library.clone(), fault: None })
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use toruslife::format::Output;
+use toruslife::{Torus, format::Output};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
@@ -19,6 +19,10 @@ use crate::app::{Mailbox, Request, Session};
 
 /// Whether files are named by paths, and the program can be quit.
 pub const IS_DESKTOP: bool = true;
+
+pub fn default_torus() -> Torus {
+    Torus::DEFAULT
+}
 
 pub fn main() -> ExitCode {
     quieten_mesa();
@@ -75,6 +79,11 @@ pub fn copy(input: &mut egui_winit::State, text: String) {
 
 pub fn paste(input: &mut egui_winit::State, mailbox: &Mailbox) {
     mailbox.send(Request::PasteText(input.clipboard_text().unwrap_or_default()));
+}
+
+/// Text that the system has pasted of its own accord, which here it never does.
+pub fn take_pasted() -> Option<String> {
+    None
 }
 
 /// Lets the user choose a file to open, in the system's own dialog.

@@ -3,9 +3,9 @@
 use std::{cell::Cell, iter, rc::Rc};
 
 use toruslife::{
+    Start,
     engine::Ink,
     model::{Cells, Rect, Rule, Soup, Universe},
-    simulation::Start,
 };
 
 pub struct Beginning {

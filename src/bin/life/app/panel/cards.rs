@@ -49,16 +49,18 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) {
 }
 
 fn welcome(ui: &mut Ui, session: &mut Session) {
-    ui.add_space(4.0);
-    for (key, effect) in
-        [("1-9", "patterns"), ("0", "new soup"), ("Enter", "start or pause"), ("Space", "step"), ("H", "help")]
-    {
+    const ROOM_FOR_ALL: f32 = 690.0;
+    let has_room = ui.max_rect().width() >= ROOM_FOR_ALL;
+    let all = [("1-9", "patterns"), ("0", "new soup"), ("Enter", "start or pause"), ("Space", "step"), ("H", "help")];
+    for (key, effect) in all.into_iter().step_by(if has_room { 1 } else { 2 }) {
+        ui.add_space(if has_room { 6.0 } else { 0.0 });
         key_cap(ui, key);
         ui.add(Label::new(effect).extend());
-        ui.add_space(8.0);
     }
-    ui.add(Label::new(RichText::new("or draw with the mouse").weak()).extend());
-    session.shown.welcome = !ui.add(Button::icon(Icon::CLOSE, "Dismiss")).clicked();
+    if has_room {
+        ui.add(Label::new(RichText::new("  or draw with the mouse").weak()).extend());
+        session.shown.welcome = !ui.add(Button::icon(Icon::CLOSE, "Dismiss")).clicked();
+    }
 }
 
 fn journey(ui: &mut Ui, session: &mut Session, progress: f32) {

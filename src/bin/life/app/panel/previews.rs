@@ -81,12 +81,13 @@ pub struct Preview {
 
 /// Items are told apart by address, since the library keeps them all.
 type Key = usize;
+type Arrival = (Key, Preview);
 
 pub struct Previews {
     /// `None` while a file is being read.
     known: HashMap<Key, Option<Preview>>,
     reading: usize,
-    arrivals: (mpsc::Sender<(Key, Preview)>, mpsc::Receiver<(Key, Preview)>),
+    arrivals: (mpsc::Sender<Arrival>, mpsc::Receiver<Arrival>),
 }
 
 impl Default for Previews {

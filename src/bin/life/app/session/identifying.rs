@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use toruslife::{
-    analysis,
+    Simulation, SimulationError, analysis,
     engine::{CpuEngine, Engine, HashLifeEngine},
     model::Cells,
-    simulation::{Simulation, SimulationError},
 };
 use web_time::Instant;
 
@@ -34,8 +33,7 @@ impl Session {
                 Some(torus) => Box::new(CpuEngine::new(torus, rule)?),
                 None => Box::new(HashLifeEngine::new(rule, Some(MEMORY))?),
             };
-            let (mut simulation, start, mut reached) =
-                (Simulation::new(engine, rule, document.into())?, Instant::now(), 0);
+            let (mut simulation, start, mut reached) = (Simulation::new(engine, rule, document)?, Instant::now(), 0);
             let identity = match analysis::identify(&mut simulation, identity::GENERATIONS, |generations| {
                 reached = identity::GENERATIONS.min(generations as u128);
                 start.elapsed() < PATIENCE

@@ -2,11 +2,10 @@
 
 use anyhow::{Result, bail, ensure};
 use toruslife::{
-    catalog,
+    SimulationError, Start, catalog,
     engine::EngineError,
     format::{Document, Header},
     model::{Cells, Rect, Rule, Soup, Universe},
-    simulation::{SimulationError, Start},
 };
 
 use super::{Session, errands::Purpose};

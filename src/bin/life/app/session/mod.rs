@@ -15,10 +15,10 @@ use std::{collections::VecDeque, path::PathBuf, rc::Rc, sync::mpsc::Receiver, ti
 use anyhow::Result;
 pub use editing::copies;
 use toruslife::{
+    Start,
     engine::{EngineError, EngineKind, Gpu, Ink},
     memory,
     model::{Density, Pattern, Rect, Rule, Torus},
-    simulation::Start,
 };
 use web_time::Instant;
 

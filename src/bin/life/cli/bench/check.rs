@@ -2,9 +2,9 @@
 
 use anyhow::{Result, ensure};
 use toruslife::{
+    Simulation, Start,
     engine::{Engine, ReferenceEngine},
     model::{Rect, Tile, Torus},
-    simulation::{Simulation, Start},
 };
 
 /// The reference engine is too slow for more.

@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use anyhow::Result;
 use toruslife::{
+    Simulation, Start,
     engine::{
         CpuEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Until,
         gpu::{Skipping, Tuning},
     },
     model::{Density, Rule, Soup, Torus},
-    simulation::{Simulation, Start},
 };
 
 pub struct Machine {

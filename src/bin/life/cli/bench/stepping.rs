@@ -2,10 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use toruslife::{
-    catalog,
+    Simulation, Start, catalog,
     engine::{EngineKind, gpu::Skipping},
     model::{Rule, Torus, Universe},
-    simulation::{Simulation, Start},
 };
 
 use super::{

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::{Result, ensure};
 use toruslife::{
+    Simulation, Start,
     format::{self, Format},
     model::Torus,
-    simulation::{Simulation, Start},
 };
 
 use super::{

@@ -14,7 +14,7 @@ use super::{
     table::{Figure, Table},
 };
 use crate::{
-    app::{Command, Session, Stage},
+    app::{Command, Session, stage::Stage},
     engines::Engines,
     setup::Setup,
 };

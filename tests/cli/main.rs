@@ -1,5 +1,8 @@
 //! The `life` program, as a user runs it.
 
+mod pictures;
+mod questions;
+
 use std::{
     fs,
     io::{BufRead, BufReader},
