@@ -162,6 +162,23 @@ test("one finger draws, and two move the view", async (t) => {
   await titled(page, "population 6 ");
 });
 
+test("after a lost device it replays its way back, and says so", async (t) => {
+  const page = await visit(t, "/life/?pattern=glider&size=100&engine=gpu", {}, () => {
+    const request = GPUAdapter.prototype.requestDevice;
+    GPUAdapter.prototype.requestDevice = async function (wishes) {
+      return (window.device = await request.call(this, wishes));
+    };
+  });
+  await shows(page, FRAMED, GLIDER);
+  await press(page, "Space", "Space", "Space", "Space");
+  await page.mouse.click(...over(1, 1));
+  await titled(page, "generation 4 ", "population 6 ");
+  await page.evaluate(() => device.destroy());
+  await page.mouse.move(...over(9, 9));
+  await titled(page, "GPU was lost", "generation 4 ", "population 6 ", "paused");
+  await shows(page, [FRAMED[0] + 20, FRAMED[1] + 20], ["O....", ...GLIDER.slice(1)]);
+});
+
 test("the address's text stays text", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
   const page = await visit(t, `/life/?size=64&rule=${encodeURIComponent(markup)}`);
