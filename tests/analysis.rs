@@ -68,7 +68,7 @@ fn patterns_are_identified() {
         ("10o!", "from 2 period 15 still 12..=40 xp15_4r4z4r4"),
         ("2o45b2o$2o45b2o!", "from 0 period 1 still 8..=8 xs8_33yzy233"),
         ("diehard", "Dies(130)"),
-        ("gosper-gun", "Unknown"),
+        ("gosper-gun", "Unknown(300)"),
     ] {
         assert_eq!(identify(&mut plane(document(text)), 300), expected, "{text}");
     }
@@ -79,10 +79,15 @@ fn patterns_are_identified() {
 fn a_repeat_is_of_the_cells_and_within_the_bound() {
     // Its population and its box are the same in every generation.
     let clocks = || plane(scene(&[("block", -20, -20), ("block", 20, 20), ("clock", 0, 0), ("glider", -9, 9)]));
-    assert_eq!(identify(&mut clocks(), 20), "Unknown");
-    assert_eq!(identify(&mut plane(document("10o!")), 16), "Unknown");
+    assert_eq!(identify(&mut clocks(), 20), "Unknown(20)");
+    assert_eq!(identify(&mut plane(document("10o!")), 16), "Unknown(16)");
     assert!(identify(&mut plane(document("10o!")), 17).starts_with("from 2 period 15"));
-    assert_eq!(identify(&mut plane(document("diehard")), 129), "Unknown");
+    assert_eq!(identify(&mut plane(document("diehard")), 129), "Unknown(129)");
+    // It has outgrown any cycle long before the bound.
+    let Identity::Unknown(looked) = analysis::identify(&mut plane(document("max")), 1 << 40, |_| true).unwrap() else {
+        panic!()
+    };
+    assert!((500..700).contains(&looked), "{looked}");
 }
 
 #[test]
@@ -108,6 +113,18 @@ fn methuselahs_settle_when_they_are_known_to() {
     for name in ["gosper-gun", "puffer", "max"] {
         assert_eq!(settle(&mut plane(document(name)), 20_000), None, "{name}");
     }
+}
+
+#[test]
+fn large_patterns_with_odd_periods_settle_too() {
+    let blocks = (0..1300).map(|index| ("block", -100 - 4 * (index % 40), 4 * (index / 40)));
+    let parts: Vec<_> = blocks
+        .chain([("twin-bees", 0, -60), ("tumbler", 60, -60), ("worker-bee", 120, -60), ("glider", 0, 0)])
+        .collect();
+    assert_eq!(settle(&mut plane(scene(&parts)), 100), Some((0, 23 * 14 * 9)));
+    // These are close enough to be one cluster, and too many for that.
+    let flotilla: Vec<_> = (0..130).map(|index| ("glider", 4 * index, -4 * index)).collect();
+    assert_eq!(settle(&mut plane(scene(&flotilla)), 100), Some((0, 1)));
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! Counting what soups leave behind.
 
-use std::{collections::BTreeMap, ops::RangeInclusive, time::Duration};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    ops::RangeInclusive,
+    time::Duration,
+};
 
 use foldhash::HashMap;
 use web_time::Instant;
@@ -168,10 +172,11 @@ impl Share {
         settings: CensusSettings,
         seed: u64,
     ) -> Result<()> {
-        let (mut populations, mut failures, mut rest) = (Vec::new(), 0, 0_u64);
+        let (mut populations, mut failures, mut rest) = (VecDeque::new(), 0, 0_u64);
         loop {
             let population = watch.simulation.measure()?.population;
-            populations.push(population);
+            populations.truncate(2 * LONGEST_LAG);
+            populations.push_front(population);
             let is_last = watch.now() >= settings.generations;
             rest = rest.saturating_sub(1);
             if is_last || rest == 0 && (population == 0 || is_steady(&populations)) {
@@ -228,7 +233,8 @@ impl Share {
     }
 }
 
-fn is_steady(populations: &[u128]) -> bool {
-    let ago = |looks: usize| populations.iter().nth_back(looks);
+/// From the latest back.
+fn is_steady(populations: &VecDeque<u128>) -> bool {
+    let ago = |looks: usize| populations.get(looks);
     (1..=LONGEST_LAG).any(|lag| ago(lag) == ago(0) && ago(2 * lag) == ago(0))
 }

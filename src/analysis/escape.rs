@@ -4,8 +4,9 @@
 //! foretell every later generation. Run backwards, they also match the past, up to a point.
 
 use super::{
-    Result, Settled, cycle, gcd,
+    Identity, Result, Settled, cycle, gcd,
     ground::{Ground, PlaneGround},
+    identify,
     separate::{Cluster, Separator},
     watch::{Trail, Watch},
 };
@@ -15,6 +16,8 @@ const LONGEST_PERIOD: usize = 1200;
 const FIRST_WAIT: u128 = 30;
 /// Above this population, it must have been the same twice before separating is worth a try.
 const CHEAP_TO_SEPARATE: u128 = 5000;
+/// The same for the first look and the last, which catch periods that the test for that misses.
+const MOST_SEPARATED_BLIND: u128 = 1 << 20;
 const MOST_BYTES: u64 = 2 << 30;
 
 pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled>> {
@@ -24,8 +27,8 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
     let settled = loop {
         let snapshot = trail.add(watch)?;
         let (now, measurement) = (snapshot.header.generation, snapshot.cells.measure());
-        let is_promising =
-            measurement.population <= CHEAP_TO_SEPARATE || population_recurs(watch, measurement.population)?;
+        let affordable = if now == watch.first || now >= end { MOST_SEPARATED_BLIND } else { CHEAP_TO_SEPARATE };
+        let is_promising = measurement.population <= affordable || population_recurs(watch, measurement.population)?;
         let cells = is_promising.then(|| snapshot.cells.clone().into_pattern(MOST_BYTES)).flatten();
         let clusters = cells.and_then(|cells| separator.separate(ground(&cells), cells.live_cells()));
         if let Some(forecast) = clusters.map(|clusters| Forecast::new(watch, clusters, now)).transpose()?.flatten() {
@@ -38,10 +41,10 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
         {
             break cycle::go_to_start_of_cycle(watch, &trail, period)?;
         }
-        widest = widest.max(span);
         if now >= end {
-            break None;
+            break if span <= widest.saturating_add(widest / 8) { one_large_ship(watch, &trail, most)? } else { None };
         }
+        widest = widest.max(span);
         let next = now.saturating_add(((now - watch.first) / 2).max(FIRST_WAIT)).max(watch.now());
         trail.lead(watch, next.min(end))?;
     };
@@ -49,6 +52,16 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
         None => trail.lead(watch, end).map(|()| None),
         settled => Ok(settled),
     }
+}
+
+/// A spaceship may be too large to be a cluster, but alone it can be identified.
+fn one_large_ship(watch: &mut Watch<'_>, trail: &Trail, most: u128) -> Result<Option<Settled>> {
+    trail.lead(watch, watch.first)?;
+    let Identity::Periodic(ship) = identify::on_the_plane(watch, most.min(LONGEST_PERIOD as u128), None)? else {
+        return Ok(None);
+    };
+    trail.lead(watch, ship.from)?;
+    Ok(Some(Settled { at: ship.from, period: if ship.speed().is_some() { 1 } else { ship.period } }))
 }
 
 fn ground(cells: &Pattern) -> PlaneGround {

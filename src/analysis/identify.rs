@@ -6,16 +6,22 @@ use foldhash::HashSet;
 
 use super::{Result, Watch, cycle, gcd};
 use crate::{
-    engine::HashLifeEngine,
+    engine::{EngineError, HashLifeEngine},
     format::{Document, apgcode},
     model::{Cells, Measurement, Pattern, Point, Rect, Torus, Universe},
-    simulation::Simulation,
+    simulation::{Simulation, SimulationError},
 };
 
 /// A code is given for an object whose phases' bounding boxes have up to so many cells in all.
 const MOST_ENCODED: u128 = 1 << 24;
 /// A pattern that takes more memory than this to spell out can be found to repeat only in place.
 const MOST_BYTES: u64 = 1 << 30;
+
+/// A pattern that has grown past both of these is taken never to repeat.
+const MOST_GROWTH: u128 = 100;
+const MOST_GROWN_CELLS: u128 = 100_000;
+/// For trying a torus's pattern on the plane.
+const TRIAL_BYTES: u64 = 128 << 20;
 
 /// What a pattern turns out to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,8 +30,9 @@ pub enum Identity {
     Periodic(Periodic),
     /// It is empty from this generation on.
     Dies(u128),
-    /// It has not repeated in the generations allowed.
-    Unknown,
+    /// It has not repeated in this many generations: all that were allowed, or as many as it took
+    /// to pass 100,000 cells and 100 times its first population.
+    Unknown(u128),
 }
 
 /// A still life, an oscillator or a spaceship.
@@ -51,7 +58,7 @@ impl Identity {
             Self::Periodic(Periodic { period: 1, .. }) => "still life",
             Self::Periodic(_) => "oscillator",
             Self::Dies(_) => "dies",
-            Self::Unknown => "unknown",
+            Self::Unknown(_) => "unknown",
         }
     }
 }
@@ -95,16 +102,16 @@ pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f
     let cells = snapshot.cells.into_pattern(u64::MAX).unwrap_or_default().unwrapped(torus);
     if !rule.fills_empty_space() && has_room(Some(torus), cells.measure()) {
         let start = Document { cells: cells.into(), ..snapshot };
-        let mut alone = Simulation::new(Box::new(HashLifeEngine::new(rule, None)?), rule, start)?;
-        match on_the_plane(&mut Watch::new(&mut alone, &mut go_on), most, Some(torus))? {
-            Identity::Unknown => {}
-            identity => return Ok(identity),
+        let alone = Simulation::new(Box::new(HashLifeEngine::new(rule, Some(TRIAL_BYTES))?), rule, start);
+        match alone.and_then(|mut alone| on_the_plane(&mut Watch::new(&mut alone, &mut go_on), most, Some(torus))) {
+            Ok(Identity::Unknown(_)) | Err(SimulationError::Engine(EngineError::MemoryCap(_))) => {}
+            outcome => return outcome,
         }
     }
     let watch = &mut Watch::new(simulation, &mut go_on);
     match cycle::settle(watch, most)? {
         Some(settled) if settled.at - watch.first + settled.period <= most => describe(watch, settled.period, false),
-        _ => Ok(Identity::Unknown),
+        _ => Ok(Identity::Unknown(most)),
     }
 }
 
@@ -132,9 +139,10 @@ fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
 }
 
 /// By Brent's method: each generation is compared with one that is replaced at doubling intervals.
-fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus>) -> Result<Identity> {
+pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus>) -> Result<Identity> {
     let (start, end) = (watch.simulation.snapshot()?, watch.simulation.generation_after(most)?);
     let (mut marked, mut outlines) = (start.clone(), HashSet::default());
+    let most_cells = start.cells.measure().population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
     let period = loop {
         let (now, measurement) = (watch.now(), watch.simulation.measure()?);
         let (age, since_marked) = (now - watch.first, now - marked.header.generation);
@@ -144,9 +152,11 @@ fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus>) -> Resul
             || now == end && is_new && measurement.population > 0
             || now > end && since_marked > most
         {
-            return Ok(Identity::Unknown);
+            return Ok(Identity::Unknown(most));
+        } else if measurement.population > most_cells {
+            return Ok(Identity::Unknown(age.min(most)));
         } else if measurement.population == 0 {
-            return Ok(if now <= end { Identity::Dies(now) } else { Identity::Unknown });
+            return Ok(if now <= end { Identity::Dies(now) } else { Identity::Unknown(most) });
         } else if !is_new && is_again(watch, &start)? {
             break age;
         } else if !is_new && is_again(watch, &marked)? {
@@ -161,7 +171,7 @@ fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus>) -> Resul
         watch.run(period)?;
         is_again(watch, &before)
     })?;
-    if watch.now() + period > end { Ok(Identity::Unknown) } else { describe(watch, period, true) }
+    if watch.now() + period > end { Ok(Identity::Unknown(most)) } else { describe(watch, period, true) }
 }
 
 /// Goes once round a cycle, from its first generation.

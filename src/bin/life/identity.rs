@@ -11,10 +11,12 @@ use crate::text::grouped;
 pub const GENERATIONS: u128 = 10_000;
 
 /// Each fact that there is, with its label.
-pub fn facts(identity: &Identity, rule: Rule, generations: u128, first: u128) -> Vec<(&'static str, String)> {
+pub fn facts(identity: &Identity, rule: Rule, first: u128) -> Vec<(&'static str, String)> {
     let kind = ("kind", Some(identity.kind().into()));
     let facts = match identity {
-        Identity::Unknown => vec![kind, ("no repeat in", Some(format!("{} generations", grouped(generations))))],
+        &Identity::Unknown(generations) => {
+            vec![kind, ("no repeat in", Some(format!("{} generations", grouped(generations))))]
+        }
         Identity::Dies(generation) => vec![kind, ("at generation", Some(generation.to_string()))],
         Identity::Periodic(periodic @ Periodic { from, period, displacement, population, apgcode }) => {
             let (least, most, speed) = (population.start(), population.end(), periodic.speed());

@@ -73,8 +73,11 @@ impl HashLifeEngine {
     pub fn new(rule: Rule, max_memory: Option<u64>) -> Result<Self> {
         check_rule(rule)?;
         let total = memory::total();
-        let max_memory = max_memory.map_or(total / 2, |bytes| bytes.min(total));
-        let forest = Forest::new(max_memory).map_err(|_| EngineError::MemoryRefused(max_memory))?;
+        let wanted = max_memory.map_or(total / 2, |bytes| bytes.min(total));
+        // A batch system may limit the address space, and a cap that nobody chose can give way to that.
+        let mut caps = (0..if max_memory.is_some() { 1 } else { 8 }).map(|halvings| wanted >> halvings);
+        let granted = caps.find_map(|cap| Some((Forest::new(cap).ok()?, cap)));
+        let (forest, max_memory) = granted.ok_or(EngineError::MemoryRefused(wanted))?;
         let held = Held { tree: Tree::EMPTY, previous: None, stepper: Stepper::new(rule, &forest), future_level: 0 };
         Ok(Self { forest, max_memory, held })
     }

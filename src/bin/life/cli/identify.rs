@@ -56,7 +56,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
         ..Row::default()
     };
     let row = match &identity {
-        Identity::Unknown => row,
+        Identity::Unknown(_) => row,
         &Identity::Dies(generation) => Row { settled_at: Some(generation), ..row },
         Identity::Periodic(periodic) => Row {
             period: Some(periodic.period),
@@ -74,7 +74,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let context = [("rule", rule.to_string()), ("universe", row.universe.clone())]
         .into_iter()
         .chain(seed.map(|seed| ("seed", seed.to_string())));
-    let facts = identity::facts(&identity, rule, args.gens, first).into_iter().chain(context);
+    let facts = identity::facts(&identity, rule, first).into_iter().chain(context);
     args.style.print([row], || facts.map(|(label, fact)| format!("{label}\t{fact}")).collect())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -48,7 +48,7 @@ pub enum Drawn {
 
 pub struct Chart {
     pub title: String,
-    pub x_label: &'static str,
+    pub x_label: String,
     pub y_label: &'static str,
     pub drawn: Drawn,
     pub series: Vec<Series>,
@@ -107,7 +107,7 @@ impl Chart {
         let label =
             |&value: &f64| if value >= 1000.0 { brief(value) } else { ((value * 1e9).round() / 1e9 + 0.0).to_string() };
         let mut mesh = chart.configure_mesh();
-        mesh.x_desc(self.x_label).y_desc(self.y_label).x_labels(8).x_label_formatter(&label).y_label_formatter(&label);
+        mesh.x_desc(&self.x_label).y_desc(self.y_label).x_labels(8).x_label_formatter(&label).y_label_formatter(&label);
         mesh.label_style((FONT, 16))
             .axis_desc_style((FONT, 18))
             .max_light_lines(0)

@@ -72,7 +72,10 @@ impl Reporter {
                 writeln!(self.out, "dies out at generation {generation}")
             }
             (_, Some(period)) => writeln!(self.out, "settles at generation {generation}, with period {period}"),
-            (_, None) => writeln!(self.out, "has not settled by generation {generation}; --gens sets how far to look"),
+            (_, None) => writeln!(
+                self.out,
+                "not settled by generation {generation}, as far as can be shown; --gens looks further"
+            ),
         }
     }
 

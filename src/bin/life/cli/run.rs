@@ -95,15 +95,13 @@ pub fn main(args: &Args) -> Result<ExitCode> {
         Some(destination) => Some(destination.save(&mut run.simulation, generations > 0)),
         None => run.save_picture(),
     };
-    let plotted = plot.zip(run.trace.take()).map(|(plot, trace)| {
-        plot.save(&Chart {
-            title,
-            x_label: "generation",
-            y_label: "population",
-            drawn: Drawn::Line,
-            series: vec![trace.into_series()],
-        })
-    });
+    let plotted = plot.zip(run.trace.take().map(Trace::into_series).filter(|series| !series.marks.is_empty())).map(
+        |(plot, series)| {
+            let first = run.simulation.start().generation();
+            let x_label = if first == 0 { "generation".into() } else { format!("generations after {first}") };
+            plot.save(&Chart { title, x_label, y_label: "population", drawn: Drawn::Line, series: vec![series] })
+        },
+    );
     let reported = if stepped.is_ok() { run.report_last() } else { Ok(()) };
     let generation = run.simulation.generation();
     let interrupted =
@@ -161,14 +159,15 @@ impl Run<'_> {
         let is_filmed = self.sitting.as_ref().is_some_and(Sitting::is_animated);
         let samples = if is_filmed { Some(FRAMES) } else { self.trace.as_ref().map(|_| MARKS) };
         let generations = self.end - self.simulation.start().generation();
-        let Some(interval) = self.args.every.or(samples.map(|samples| generations.div_ceil(samples).max(1))) else {
-            return self.walk(u128::MAX, |_, _| Ok(()));
-        };
-        if self.args.until_settled {
+        let interval = self.args.every.or(samples.map(|samples| generations.div_ceil(samples).max(1)));
+        // The search has jumped about, so whatever looks at the way there must go over it again.
+        if self.args.until_settled && (interval.is_some() || self.sitting.as_ref().is_some_and(Sitting::shows_changes))
+        {
             self.rewind()?;
         }
-        if is_filmed {
-            self.begin_film(interval)?;
+        let Some(interval) = interval else { return self.walk(u128::MAX, |_, _| Ok(())) };
+        if is_filmed && self.begin_film(interval)? == Outcome::Interrupted {
+            return Ok(Outcome::Interrupted);
         }
         self.walk(interval, Self::sample)
     }
@@ -216,7 +215,8 @@ impl Run<'_> {
 
     fn sample(&mut self, progress: &Progress) -> Result<()> {
         let (generation, measurement) = (self.simulation.generation(), self.simulation.measure()?);
-        self.trace.iter_mut().for_each(|trace| trace.add(generation as f64, measurement.population as f64));
+        let age = generation - self.simulation.start().generation();
+        self.trace.iter_mut().for_each(|trace| trace.add(age as f64, measurement.population as f64));
         self.film.iter_mut().try_for_each(|film| film.shoot(self.simulation.engine()))?;
         if self.args.every.is_some() && generation < self.end {
             progress.aside(|| self.reporter.report(generation, measurement, self.stepping))?;
@@ -225,20 +225,23 @@ impl Run<'_> {
     }
 
     /// All frames show one region. If none is given, a rehearsal finds where the pattern goes.
-    fn begin_film(&mut self, interval: u128) -> Result<()> {
+    fn begin_film(&mut self, interval: u128) -> Result<Outcome> {
         let region = self.sitting.as_ref().and_then(|sitting| sitting.fixed_region(self.named_torus));
         let mut bounds = None;
         if region.is_none() {
-            self.walk(interval, |run, _| {
+            let rehearsal = self.walk(interval, |run, _| {
                 bounds = bounds.into_iter().chain(run.simulation.measure()?.bounds).reduce(Rect::union);
                 Ok(())
             })?;
+            if rehearsal == Outcome::Interrupted {
+                return Ok(rehearsal);
+            }
             self.rewind()?;
         }
         if let Some(sitting) = &self.sitting {
             self.film = Some(sitting.begin_film(sitting.frame(self.simulation.universe(), region, bounds)?)?);
         }
-        Ok(())
+        Ok(Outcome::Finished)
     }
 
     fn save_picture(&mut self) -> Option<Result<()>> {

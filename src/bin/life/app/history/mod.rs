@@ -45,6 +45,8 @@ pub struct History {
     present: Moment,
     undo: Vec<Moment>,
     redo: Vec<Moment>,
+    /// What could be redone before the gesture in progress.
+    redo_before_gesture: Vec<Moment>,
     open: Open,
     replay: Replay,
     journey: Option<Journey>,
@@ -63,6 +65,7 @@ impl History {
             present,
             undo: Vec::new(),
             redo: Vec::new(),
+            redo_before_gesture: Vec::new(),
             open: Open::Nothing,
             journey: None,
             wants_previous: false,
@@ -85,6 +88,10 @@ impl History {
     /// Whether the engine is passing through moments that are not worth showing.
     pub fn is_passing(&self) -> bool {
         self.place().is_none() || self.journey.as_ref().is_some_and(|journey| journey.began.elapsed() < BRIEF)
+    }
+
+    pub fn is_on_a_long_journey(&self) -> bool {
+        !self.has_arrived() && !self.is_passing()
     }
 
     /// The share of a long journey that is done.
@@ -131,6 +138,7 @@ impl History {
 
     /// All that happens until [`close`](Self::close) is one thing to undo.
     pub fn begin_gesture(&mut self) {
+        self.redo_before_gesture = std::mem::take(&mut self.redo);
         self.remember();
         self.open = Open::Gesture;
     }
@@ -168,7 +176,7 @@ impl History {
     pub fn abort_gesture(&mut self) {
         if self.open == Open::Gesture {
             self.undo();
-            self.redo.pop();
+            self.redo = std::mem::take(&mut self.redo_before_gesture);
         }
     }
 
@@ -257,16 +265,21 @@ impl History {
         self.replay.pursue(&self.present, gait, budget)
     }
 
-    /// Stays as far on as the engine got, or else returns to where it last arrived.
+    /// Stays as far on as the engine got, or else returns to where it last arrived. No moment is lost.
     fn retreat(&mut self) {
         let (reached, undoable) = self.reached.clone();
-        let onward = self.place().filter(|place| **place != reached && reached.leads_to(place)).cloned();
-        if onward.is_none() {
-            self.undo.truncate(undoable);
-        }
-        // If even that cannot be reached, its beginning can.
-        let failed_again = self.present == reached;
         self.close();
-        self.set_present(onward.unwrap_or_else(|| if failed_again { reached.unedited_start() } else { reached }));
+        if let Some(onward) = self.place().filter(|place| **place != reached && reached.leads_to(place)) {
+            return self.set_present(onward.clone());
+        }
+        if self.present == reached {
+            // Even that cannot be reached again. Its beginning can.
+            self.go_to(reached.unedited_start());
+            self.reached = (self.present.clone(), self.undo.len());
+            return;
+        }
+        (undoable..self.undo.len()).for_each(|_| self.undo());
+        (self.undo.len()..undoable).for_each(|_| self.redo());
+        self.set_present(reached);
     }
 }

@@ -122,11 +122,11 @@ impl Replay {
         let deadline = Instant::now() + budget;
         self.effort += self.busy_since.take().map_or(Duration::ZERO, |since| since.elapsed().min(LONGEST_POLL));
         while let Some(place) = self.place.clone().filter(|place| place != goal) {
-            let Some(next) = place.next_towards(goal) else { break };
             if self.carry_on_snapshot(&place, deadline)?.is_pending() {
                 break;
             }
             let start = Instant::now();
+            let Some(next) = place.next_towards(goal) else { break };
             let got_there = match next {
                 Next::Change(changed) if changed.generation() == place.generation() => self.change_to(changed)?,
                 Next::Change(changed) => self.step(&place, changed.generation(), goal, gait, deadline)?,

@@ -234,3 +234,17 @@ fn a_very_long_script_is_dropped_without_recursion() {
     let end = (0..300_000).fold(start.clone(), |moment, _| moment.after(Edit::Erase.change()));
     assert!(start.leads_to(&end) && !end.leads_to(&start));
 }
+
+#[test]
+fn a_moment_that_cannot_be_reached_stays_in_the_history() {
+    let mut history = history(EngineKind::Cpu, None);
+    let too_large = Moment::first(beginning(Torus::new(1 << 30, 1 << 30).unwrap().into(), 1));
+    history.go_to(too_large.clone());
+    history.go_to(Moment::first(beginning(torus().into(), 2)));
+    let before = arrive(&mut history);
+    history.undo();
+    assert!(history.catch_up(Duration::ZERO).is_err());
+    assert_eq!(arrive(&mut history), before);
+    history.undo();
+    assert!(*history.present() == too_large);
+}

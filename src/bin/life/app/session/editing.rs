@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use toruslife::{
     engine::{EngineError, Ink},
     format::{self, Document, Format, Header},
@@ -32,6 +32,9 @@ impl Session {
 
     pub(super) fn draw(&mut self, stroke: Stroke) -> Result<()> {
         match stroke {
+            Stroke::Begin(_) if self.history.is_on_a_long_journey() => {
+                bail!("wait for the generation, or cancel, before drawing")
+            }
             Stroke::Begin(cell) => self.send_for(cell.into(), Purpose::Stroke(cell)),
             Stroke::Line(from, to) => self.draw_line(from, to)?,
             Stroke::End if self.ink.take().is_some() => self.history.close(),

@@ -39,6 +39,15 @@ impl Session {
         self.errand = Some(Errand::Cells(Capture::new(rect, most_bytes), rect, purpose));
     }
 
+    /// Begins the errand again, since a lost device will never finish it.
+    pub(super) fn restart_errand(&mut self) {
+        match self.errand.take() {
+            Some(Errand::Cells(_, rect, purpose)) => self.send_for(rect, purpose),
+            Some(Errand::Picture(_, path)) => self.errand = Some(Errand::Picture(None, path)),
+            None => {}
+        }
+    }
+
     /// Works on the errand, if there is one, and says whether it is over.
     pub(super) fn run_errand(&mut self, deadline: Instant) -> engine::Result<bool> {
         let engine = self.history.engine();

@@ -39,16 +39,13 @@ impl Session {
                 start.elapsed() < PATIENCE
             }) {
                 // Only a cycle that ends within a third of the way is sure to have shown.
-                Err(SimulationError::Stopped) => (analysis::Identity::Unknown, reached / 3),
-                outcome => (outcome?, identity::GENERATIONS),
+                Err(SimulationError::Stopped) => analysis::Identity::Unknown(reached / 3),
+                outcome => outcome?,
             };
-            let facts =
-                identity::facts(&identity.0, rule, identity.1, generation).into_iter().map(
-                    |(label, fact)| match label {
-                        "kind" | "name" | "speed" | "apgcode" => fact,
-                        _ => format!("{label} {fact}"),
-                    },
-                );
+            let facts = identity::facts(&identity, rule, generation).into_iter().map(|(label, fact)| match label {
+                "kind" | "name" | "speed" | "apgcode" => fact,
+                _ => format!("{label} {fact}"),
+            });
             Ok(Request::Tell(Ok(facts.collect::<Vec<_>>().join("  ·  "))))
         });
         Ok(())

@@ -30,7 +30,7 @@ use super::{
     history::{Beginning, History, Moment},
     library::Library,
     playback::{Motion, Playback},
-    request::{Mailbox, Request, Tool},
+    request::{Command, Mailbox, Request, Tool},
     status::Status,
 };
 use crate::{setup::Setup, text::printable};
@@ -40,6 +40,8 @@ const COUNT_INTERVAL: Duration = Duration::from_millis(100);
 /// Snapshots may take this share of the machine's memory, within these bounds.
 const SNAPSHOT_SHARE: u64 = 8;
 const SNAPSHOT_BYTES: [u64; 2] = [128 << 20, 4 << 30];
+
+const NOT_SAVED: &str = "nothing was saved, because that generation was not reached";
 
 /// What only the window can do.
 #[derive(Debug, PartialEq)]
@@ -173,12 +175,19 @@ impl Session {
     /// Carries out a request, now or as soon as those before it have been.
     pub fn ask(&mut self, request: impl Into<Request>) {
         let request = request.into();
+        // What waits for the end of a long jump must not hold up what would call the jump off.
+        let waits_to_quit = matches!(request, Request::Command(Command::Quit)) && self.is_waiting_to_save();
+        let overtakes = request.goes_elsewhere() && self.history.is_on_a_long_journey() && !waits_to_quit;
+        let loses_a_save = overtakes && self.stop_waiting();
         if request.keeps_its_turn() {
             self.queue.push_back(request);
         } else {
             self.carry_out(request);
         }
         self.work_through_queue();
+        if loses_a_save {
+            self.tell(Err(NOT_SAVED.into()));
+        }
     }
 
     /// Does what is due, and says when something next will be. It fails only with the device.
@@ -190,10 +199,9 @@ impl Session {
             if let EngineError::Device(_) = error {
                 return Err(error);
             }
-            (self.errand, self.ink) = (None, None);
-            self.queue.clear();
-            self.playback.pause();
-            self.tell(Err(error.to_string()));
+            let loses_a_save = self.stop_waiting();
+            self.pause();
+            self.tell(Err(if loses_a_save { format!("{error}; {NOT_SAVED}") } else { error.to_string() }));
             Ok(Some(Instant::now()))
         })?;
         self.follow_beginning();
@@ -203,7 +211,7 @@ impl Session {
 
     /// Carries on with a new device, in place of one that was lost.
     pub fn replace_gpu(&mut self, gpu: Gpu) {
-        self.errand = None;
+        self.restart_errand();
         self.status.abandon();
         self.history.replace_gpu(gpu);
         let generation = self.history.present().generation();
@@ -233,6 +241,19 @@ impl Session {
         let is_fault = message.is_err();
         let (Ok(text) | Err(text)) = message;
         (self.notice, self.changed) = (Some(Notice { text: printable(&text), is_fault }), true);
+    }
+
+    fn is_waiting_to_save(&self) -> bool {
+        matches!(self.errand, Some(Errand::Picture(..) | Errand::Cells(_, _, Purpose::Save(_))))
+            || self.queue.iter().any(|request| matches!(request, Request::Save(_)))
+    }
+
+    /// Drops the requests that are waiting, and says whether a save was among them.
+    fn stop_waiting(&mut self) -> bool {
+        let loses_a_save = self.is_waiting_to_save();
+        self.errand = None;
+        self.queue.clear();
+        loses_a_save
     }
 
     fn work_through_queue(&mut self) {

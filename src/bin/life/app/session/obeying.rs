@@ -9,7 +9,7 @@ use toruslife::{
     model::{Soup, Universe},
 };
 
-use super::{Dialog, Effect, Session, errands::Purpose};
+use super::{Dialog, Effect, NOT_SAVED, Session, errands::Purpose};
 use crate::{
     app::{
         canvas::Fitting,
@@ -41,6 +41,20 @@ impl Request {
             ) | Self::Saved(_)
                 | Self::AddShelves(_)
                 | Self::Tell(_)
+        )
+    }
+
+    /// Whether it leaves the present moment for another, or for good.
+    pub(super) fn goes_elsewhere(&self) -> bool {
+        use Command::{Load, New, NewSoup, Quit, Redo, Reset, Undo};
+        matches!(
+            self,
+            Self::Command(Load(_) | New | NewSoup | Quit | Redo | Reset | Undo)
+                | Self::JumpTo(_)
+                | Self::Sow(_)
+                | Self::Load(..)
+                | Self::Open(_)
+                | Self::QuitWithoutSaving
         )
     }
 
@@ -180,7 +194,12 @@ impl Session {
 
     fn retrace(&mut self, undo_or_redo: fn(&mut History)) {
         self.pause();
+        let before = self.history.present().clone();
         undo_or_redo(&mut self.history);
+        let present = self.history.present();
+        if Rc::ptr_eq(present.beginning(), before.beginning()) && present.rule() != before.rule() {
+            self.chosen_rule = present.rule();
+        }
         // Another run's cells may be far from where it started.
         if !Rc::ptr_eq(self.history.present().beginning(), &self.framed) && self.canvas.fitting == Fitting::No {
             self.canvas.fitting = Fitting::Once;
@@ -205,9 +224,10 @@ impl Session {
     fn cancel(&mut self) {
         if self.shown.help {
             self.shown.help = false;
-        } else if self.history.progress().is_some() {
-            self.errand = None;
-            self.queue.clear();
+        } else if self.history.is_on_a_long_journey() {
+            if self.stop_waiting() {
+                self.tell(Err(NOT_SAVED.into()));
+            }
             self.pause();
             self.history.stop_short();
         } else if self.held.take().is_none() {

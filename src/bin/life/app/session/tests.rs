@@ -249,3 +249,28 @@ fn births_are_against_the_generation_before_and_not_the_batch() {
         }
     }
 }
+
+#[test]
+fn nothing_that_waits_for_a_long_jump_holds_up_a_reset() {
+    let mut session = open("glider --size 1000 --engine cpu");
+    session.ask(Request::JumpTo(1 << 60));
+    session.stroke(&[(9, 9)]);
+    session.ask(Request::Save("never.rle".into()));
+    while !session.history.is_on_a_long_journey() {
+        session.tick().unwrap();
+    }
+    session.ask(Command::Reset);
+    assert_eq!((session.fault(), session.cells().len()), (NOT_SAVED.into(), 5));
+}
+
+#[test]
+fn an_aborted_stroke_and_an_undone_rule_leave_no_trace() {
+    let mut session = open("glider --size 50");
+    session.ask(Request::SetRule("Seeds".parse().unwrap()));
+    session.ask(Command::Undo);
+    session.ask(Request::Stroke(Stroke::Begin(Point { x: 9, y: 9 })));
+    session.ask(Request::Stroke(Stroke::Abort));
+    assert_eq!((session.cells().len(), session.history.can_redo()), (5, true));
+    session.ask(Command::Load("block"));
+    assert_eq!(session.history.present().rule(), Rule::LIFE);
+}

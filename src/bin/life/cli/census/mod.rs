@@ -156,7 +156,13 @@ fn rows(record: &Record) -> impl Iterator<Item = Row<'_>> {
 fn table(record: &Record) -> Vec<String> {
     let Record { rule, universe, soup_size, density, gens, unsettled, final_density, .. } = record;
     let listed = |items: Vec<String>| {
-        let more = if items.len() > SEEDS_LISTED { " and more" } else { "" };
+        let more = if items.is_empty() {
+            "none"
+        } else if items.len() > SEEDS_LISTED {
+            " and more"
+        } else {
+            ""
+        };
         format!("{}{more}", items[..items.len().min(SEEDS_LISTED)].join(", "))
     };
     let seeds = record

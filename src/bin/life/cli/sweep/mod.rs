@@ -148,17 +148,19 @@ impl Row {
 
 fn table(rows: &[Row], title: String) -> Vec<String> {
     let line = |row: &Row| {
-        let Row { rule, density, verdict, final_density, final_density_sd, activity, activity_sd, soups, .. } = row;
+        let Row {
+            rule, density, verdict, final_density, final_density_sd, activity, activity_sd, soups, settled, ..
+        } = row;
         let votes = [row.dies, row.fills, row.freezes, row.oscillates, row.chaotic].into_iter().max().unwrap_or(0);
         let time = row
             .settled_at
             .zip(row.settled_at_sd)
             .map_or("-".into(), |(mean, spread)| format!("{mean:.0} ± {spread:.0}"));
         format!(
-            "{rule}\t{density}\t{verdict}\t{votes}/{soups}\t{final_density:.4} ± {final_density_sd:.4}\t{activity:.4} ± {activity_sd:.4}\t{time}"
+            "{rule}\t{density}\t{verdict}\t{votes}/{soups}\t{final_density:.4} ± {final_density_sd:.4}\t{activity:.4} ± {activity_sd:.4}\t{settled}/{soups}\t{time}"
         )
     };
-    let heading = "rule\tdensity\tverdict\tagree\tfinal density\tactivity\tsettles at".into();
+    let heading = "rule\tdensity\tverdict\tagree\tfinal density\tactivity\tsettled\tat".into();
     [title, String::new(), heading].into_iter().chain(rows.iter().map(line)).collect()
 }
 
@@ -183,5 +185,5 @@ fn chart(rows: &[Row], title: String, by_rule: bool) -> Chart {
         }
         false => ("activity", Drawn::Dots, Verdict::ALL.map(of_verdict).into()),
     };
-    Chart { title, x_label, y_label: "final density", drawn, series }
+    Chart { title, x_label: x_label.into(), y_label: "final density", drawn, series }
 }
