@@ -8,6 +8,8 @@ const chooser = document.querySelector("input");
 let onText;
 let unsaved = false;
 let failed = false;
+let addressChangedAt = -Infinity;
+let addressTimer;
 
 export const canvas = () => document.querySelector("canvas");
 export const parameter = (name) => new URLSearchParams(location.search).get(name);
@@ -39,7 +41,15 @@ export function showState(title, namesAndValues, hasUnsavedEdits) {
   for (let index = 0; index < namesAndValues.length; index += 2) {
     address.searchParams.set(namesAndValues[index], namesAndValues[index + 1]);
   }
-  if (address.href !== location.href) history.replaceState(null, "", address);
+  // Browsers refuse to change it many times a second.
+  clearTimeout(addressTimer);
+  if (address.href === location.href) return;
+  const change = () => {
+    addressChangedAt = performance.now();
+    history.replaceState(null, "", address);
+  };
+  if (performance.now() - addressChangedAt > 400) change();
+  else addressTimer = setTimeout(change, 400);
 }
 
 export function listen(textListener, onFile) {

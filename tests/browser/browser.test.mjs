@@ -96,7 +96,7 @@ for (const [query, engine] of [["size=300&engine=gpu", "gpu"], ["size=300", "cpu
     await press(page, "Space", "Space", "Space", "Space");
     await titled(page, "generation 4 ", "population 5 ");
     await shows(page, [FRAMED[0] + 20, FRAMED[1] + 20], GLIDER);
-    assert.equal(new URL(page.url()).searchParams.get("pattern"), "glider");
+    await eventually(() => assert.equal(new URL(page.url()).searchParams.get("pattern"), "glider"));
 
     const [start, stop] = [[90, 24], [172, 24]];
     await page.mouse.click(...start);
@@ -130,6 +130,7 @@ test("drawing, pasting and opening", async (t) => {
   await page.mouse.move(...over(4, 0));
   await page.mouse.up();
   await shows(page, FRAMED, ["OOOOO", ...GLIDER.slice(1)]);
+  await eventually(() => assert.equal(new URL(page.url()).searchParams.get("pattern"), "5o$2bo$3bo$b3o!"));
   await press(page, "Control+z", "Control+a", "Control+c");
   await titled(page, "Copied 5");
   await eventually(async () => assert.match(await page.evaluate(() => navigator.clipboard.readText()), /bo\$2bo\$3o!/));

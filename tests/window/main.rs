@@ -106,7 +106,7 @@ fn the_view_zooms_pans_and_survives_resizing() {
     desktop.shows(FRAMED, 20, GLIDER);
     desktop.xdotool("windowsize --sync WINDOW 1 1 windowunmap --sync WINDOW windowmap --sync WINDOW");
     desktop.xdotool("windowsize --sync WINDOW 500 400 windowmove WINDOW 0 0 windowfocus --sync WINDOW");
-    assert_eq!(desktop.find(20, GLIDER)[0], 350);
+    assert_eq!(desktop.find(20, GLIDER)[0], 200);
     desktop.quit();
 }
 

@@ -73,7 +73,6 @@ fn a_stroke_is_right_at_any_display_scale_and_outside_the_window() {
     for (scale, cell) in [("1.5", 30), ("2", 40)] {
         let desktop = Desktop::open("glider --engine gpu --size 100", scale);
         desktop.xdotool("windowsize --sync WINDOW 900 700");
-        desktop.press("p f");
         let corner = eventually(|| {
             Some(desktop.find(cell, GLIDER)).filter(|&[left, _]| left == 450 - 5 * cell / 2).ok_or("not centred".into())
         });

@@ -7,7 +7,7 @@ use web_time::Instant;
 use winit::{
     event::{DeviceId, KeyEvent, Touch, TouchPhase, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow},
-    keyboard::{ModifiersState, NamedKey},
+    keyboard::{Key, ModifiersState, NamedKey},
     window::Fullscreen,
 };
 
@@ -106,7 +106,7 @@ impl OpenWindow {
         self.carry_out_effects(session, event_loop);
         let work = session.tick()?;
         self.carry_out_effects(session, event_loop);
-        if let Some(title) = session.title().filter(|title| *title != self.title) {
+        if let Some(title) = session.title().filter(|title| *title != self.title || session.changed) {
             platform::announce(&self.screen.window, &title, session);
             if std::mem::replace(&mut self.title, title).is_empty() {
                 self.screen.window.set_visible(true);
@@ -141,8 +141,12 @@ impl OpenWindow {
             alt_graph: self.alt_graph,
         };
         let context = &self.stage.context;
-        let is_for_panel =
-            context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context) || session.shown.dialog.is_some();
+        // A button that has been tabbed to takes only the keys that work it or leave it.
+        let works_a_control = context.egui_wants_keyboard_input() && matches!(event.logical_key, Key::Named(_));
+        let is_for_panel = context.text_edit_focused()
+            || works_a_control
+            || egui::Popup::is_any_open(context)
+            || session.shown.dialog.is_some();
         let Some(command) = keys::command(press).filter(|_| !is_for_panel) else { return false };
         if !event.repeat || command.repeats() {
             session.ask(command);

@@ -197,12 +197,14 @@ pub fn hints() -> Vec<(&'static str, Vec<Hint>)> {
         keys: same.iter().flat_map(|(chords, ..)| *chords).map(|chord| chord.label()).collect(),
         effect: same[0].2,
     };
+    let works_here = |same: &&[Binding]| crate::platform::IS_DESKTOP || same[0].1 != Command::Quit;
     let digits = vec![
         Hint { keys: vec!["1-9".into(), "Shift+0-9".into()], effect: "load a pattern" },
         Hint { keys: vec!["0".into()], effect: "a new random soup" },
     ];
-    let others =
-        BINDINGS.iter().map(|&(topic, bindings)| (topic, bindings.chunk_by(|a, b| a.2 == b.2).map(hint).collect()));
+    let others = BINDINGS
+        .iter()
+        .map(|&(topic, bindings)| (topic, bindings.chunk_by(|a, b| a.2 == b.2).filter(works_here).map(hint).collect()));
     std::iter::once(("Patterns", digits)).chain(others).collect()
 }
 

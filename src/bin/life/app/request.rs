@@ -102,8 +102,8 @@ pub enum Request {
     SetUniverse(Universe),
     /// Starts from the soup of this seed.
     Sow(u64),
-    /// Starts from a file's pattern, which has this name.
-    Load(String, Document),
+    /// Starts from a file's pattern, which has this name, and this path if the user gave one.
+    Load(String, Document, Option<PathBuf>),
 
     Stroke(Stroke),
     Select(Option<Rect>),

@@ -20,6 +20,9 @@ use crate::app::{Mailbox, Request, Session};
 /// Whether files are named by paths, and the program can be quit.
 pub const IS_DESKTOP: bool = true;
 
+/// There is no address.
+pub const CELLS_IN_AN_ADDRESS: u128 = 0;
+
 pub fn default_torus() -> Torus {
     Torus::DEFAULT
 }
@@ -49,7 +52,11 @@ pub fn run(event_loop: EventLoop<()>, mut app: impl ApplicationHandler + 'static
 
 /// A window that stays hidden until there is something to show.
 pub fn window_attributes() -> WindowAttributes {
-    Window::default_attributes().with_title("life").with_inner_size(LogicalSize::new(1200, 760)).with_visible(false)
+    Window::default_attributes()
+        .with_title("life")
+        .with_inner_size(LogicalSize::new(1200, 760))
+        .with_min_inner_size(LogicalSize::new(380, 320))
+        .with_visible(false)
 }
 
 /// Listens for what winit does not report, which here is nothing.

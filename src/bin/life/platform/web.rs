@@ -4,7 +4,7 @@ use std::{cell::Cell, io::Write, path::Path, process::ExitCode};
 
 use anyhow::{Context, Result, anyhow};
 use clap::Parser;
-use toruslife::{Document, Format, Start, Torus, catalog, engine::EngineError};
+use toruslife::{Document, Format, Start, Torus, catalog, engine::EngineError, model::Cells};
 use wasm_bindgen::prelude::*;
 use winit::{
     application::ApplicationHandler,
@@ -42,8 +42,8 @@ extern "C" {
 
 pub const IS_DESKTOP: bool = false;
 
-/// A pattern with more cells than this is too long for an address.
-const MOST_IN_AN_ADDRESS: u128 = 2000;
+/// A pattern with this many cells is too long for an address.
+pub const CELLS_IN_AN_ADDRESS: u128 = 2000;
 
 thread_local! {
     static PASTED: Cell<Option<String>> = const { Cell::new(None) };
@@ -57,7 +57,7 @@ pub fn default_torus() -> Torus {
 pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| show_failure(&panic.to_string())));
     let opening = opening(parameter).or_else(|fault| {
-        let fault = Some(format!("the address cannot be followed: {fault:#}"));
+        let fault = Some(format!("the address cannot be followed: {fault:#}").replace("--", ""));
         opening(|_| None).map(|opening| Opening { fault, ..opening })
     });
     opening.and_then(app::run).inspect_err(report_failure).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
@@ -78,43 +78,47 @@ fn opening(parameter: fn(&str) -> Option<String>) -> Result<Opening> {
     };
     let options = ["rule", "size", "soup", "seed", "soup-size", "engine"].into_iter().filter_map(option);
     let Address { setup } = Address::try_parse_from(options).map_err(|error| {
-        anyhow!(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").replace("--", ""))
+        anyhow!(error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned())
     })?;
 
     let read = |text: String| match catalog::find(&text) {
         Some(entry) => Ok((entry.name.into(), entry.document())),
+        None if text.trim_matches('!').is_empty() => Ok(("untitled".into(), Document::default())),
         None if text.contains(['!', '$']) => setup::read_named(Path::new("pattern"), text.as_bytes()),
         None => toruslife::load(&text).map(|document| (text, document)).map_err(Into::into),
     };
     let pattern = parameter("pattern").map(read).transpose()?;
-    let running = parameter("run").is_some() || pattern.is_none() && !setup.has_start();
+    let running = parameter("run").is_some_and(|value| value != "0") || pattern.is_none() && !setup.has_start();
     Ok(Opening { setup: setup.resolve_around(pattern, Front::Window)?, running, libraries: Vec::new(), fault: None })
 }
 
-/// The parameters that open the present run's start again, as far as any can.
+/// The parameters that open the present run again, from its start or its latest edit, if any can.
 fn address(session: &Session) -> Vec<(&'static str, String)> {
     let present = session.history.present();
     let (beginning, universe) = (present.beginning(), present.universe());
     let start = match &beginning.start {
+        _ if present.is_edited() => session.sketch().and_then(short_rle).map(|rle| vec![("pattern", rle)]),
         Start::Soup(soup) => {
             let size = (soup.rect != universe.rect())
                 .then(|| ("soup-size", format!("{}x{}", soup.rect.width(), soup.rect.height())));
-            [("soup", soup.density.to_string()), ("seed", soup.seed.to_string())].into_iter().chain(size).collect()
-        }
-        Start::Document(document) => {
-            let built_in = catalog::find(&beginning.name).filter(|entry| entry.document().cells == document.cells);
-            Vec::from_iter(
-                built_in.map(|entry| entry.name.into()).or_else(|| short_rle(document)).map(|text| ("pattern", text)),
+            Some(
+                [("soup", soup.density.to_string()), ("seed", soup.seed.to_string())].into_iter().chain(size).collect(),
             )
         }
+        Start::Document(Document { lists_dead_cells: true, .. }) => None,
+        Start::Document(Document { cells, .. }) => {
+            let built_in = catalog::find(&beginning.name).filter(|entry| entry.document().cells == *cells);
+            built_in.map(|entry| entry.name.into()).or_else(|| short_rle(cells)).map(|text| vec![("pattern", text)])
+        }
     };
-    start.into_iter().chain([("rule", present.rule().to_string()), ("size", universe.to_string())]).collect()
+    let others = [("rule", present.rule().to_string()), ("size", universe.to_string())];
+    start.map_or(Vec::new(), |start| start.into_iter().chain(others).collect())
 }
 
-fn short_rle(document: &Document) -> Option<String> {
-    (document.cells.measure().population <= MOST_IN_AN_ADDRESS && !document.lists_dead_cells).then_some(())?;
+fn short_rle(cells: &Cells) -> Option<String> {
+    (cells.measure().population < CELLS_IN_AN_ADDRESS).then_some(())?;
     let mut rle = Vec::new();
-    Document::from(document.cells.clone()).write(&mut rle, Format::Rle).ok()?;
+    Document::from(cells.clone()).write(&mut rle, Format::Rle).ok()?;
     Some(String::from_utf8(rle).ok()?.lines().filter(|line| !line.starts_with(['#', 'x'])).collect())
 }
 
@@ -138,7 +142,7 @@ pub fn connect(_: &Window, mailbox: &Mailbox) {
     });
     let on_file = Closure::<dyn Fn(String, Vec<u8>)>::new(move |name: String, bytes: Vec<u8>| {
         for_files.work(move || {
-            setup::read_named(Path::new(&name), &bytes[..]).map(|(name, document)| Request::Load(name, document))
+            setup::read_named(Path::new(&name), &bytes[..]).map(|(name, document)| Request::Load(name, document, None))
         });
     });
     listen(on_text.into_js_value(), on_file.into_js_value());

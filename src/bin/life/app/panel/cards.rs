@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     app::{Command, Session},
+    platform,
     text::grouped,
 };
 
@@ -51,6 +52,11 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) {
 fn welcome(ui: &mut Ui, session: &mut Session) {
     const ROOM_FOR_ALL: f32 = 690.0;
     let has_room = ui.max_rect().width() >= ROOM_FOR_ALL;
+    if !has_room && !platform::IS_DESKTOP {
+        // This may well be a phone, which has no keys.
+        ui.label("Draw here, or open the patterns at the top left");
+        return;
+    }
     let all = [("1-9", "patterns"), ("0", "new soup"), ("Enter", "start or pause"), ("Space", "step"), ("H", "help")];
     for (key, effect) in all.into_iter().step_by(if has_room { 1 } else { 2 }) {
         ui.add_space(if has_room { 6.0 } else { 0.0 });

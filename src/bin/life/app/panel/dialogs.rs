@@ -1,15 +1,22 @@
 //! Asking for a file's name, and whether to quit.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
+use toruslife::format::FileKind;
 
 use super::{
     theme::Tones,
     widgets::{self, Button},
 };
 use crate::{
-    app::{Command, Request, Session, session::Dialog},
+    app::{
+        Command, Request, Session,
+        session::{Dialog, File},
+    },
     picture_files::has_extension,
     platform,
 };
@@ -92,7 +99,12 @@ impl Dialogs {
         match dialog {
             _ if !is_confirmed || self.name.trim().is_empty() => {}
             Dialog::Open => session.ask(Request::Open(path)),
-            _ if path.exists() && !replaces => self.to_replace = Some(path),
+            _ if path.exists()
+                && !replaces
+                && !own_file(session).is_some_and(|file| file.is_ours && file.path == path) =>
+            {
+                self.to_replace = Some(path)
+            }
             _ => {
                 session.ask(Request::Save(path));
                 if self.then_quit {
@@ -107,12 +119,18 @@ impl Dialogs {
         let typed = Path::new(self.name.trim());
         let path =
             typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
+        let path = if dialog != Dialog::Open && path.is_dir() { path.join("pattern") } else { path };
         match (dialog, path.extension()) {
             (Dialog::Save, None) => path.with_extension("rle"),
             (Dialog::SavePicture, _) if !has_extension(&path, "png") => path.with_added_extension("png"),
             _ => path,
         }
     }
+}
+
+/// The file of the present run, if it has one.
+fn own_file(session: &Session) -> Option<&File> {
+    session.file.as_ref().filter(|file| Rc::ptr_eq(&file.run, session.history.present().beginning()))
 }
 
 /// A name for the pattern, beside the last file.
@@ -126,12 +144,16 @@ fn suggestion(session: &Session, dialog: Dialog) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let stem = if words.is_empty() { "pattern".into() } else { words.join("-").to_lowercase() };
-    let beside =
-        |extension| session.path.as_deref().unwrap_or(Path::new("")).with_file_name(format!("{stem}.{extension}"));
+    let beside = |extension| {
+        session.file.as_ref().map_or(Path::new(""), |file| &file.path).with_file_name(format!("{stem}.{extension}"))
+    };
     match dialog {
-        Dialog::Save => beside("rle"),
+        Dialog::Save => own_file(session)
+            .map(|file| file.path.clone())
+            .filter(|path| FileKind::of(path).is_ok())
+            .unwrap_or_else(|| beside("rle")),
         Dialog::SavePicture => beside("png"),
-        Dialog::Open | Dialog::Unsaved => session.path.clone().unwrap_or_default(),
+        Dialog::Open | Dialog::Unsaved => session.file.as_ref().map(|file| file.path.clone()).unwrap_or_default(),
     }
     .display()
     .to_string()

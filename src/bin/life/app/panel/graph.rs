@@ -6,10 +6,9 @@ use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 use super::{theme::Tones, widgets};
 use crate::{app::Session, text::brief};
 
-pub fn show(ui: &Ui, board: egui::Rect, session: &Session) {
-    if !session.shown.graph {
-        return;
-    }
+/// Returns its top edge, if it shows.
+pub fn show(ui: &Ui, board: egui::Rect, session: &Session) -> Option<f32> {
+    session.shown.graph.then_some(())?;
     let points: Vec<_> = session
         .status
         .trail()
@@ -18,7 +17,7 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &Session) {
     let (tones, [start, _]) = (Tones::of(ui), points.first().copied().unwrap_or_default());
     let area =
         Area::new(Id::unique("graph")).pivot(Align2::LEFT_BOTTOM).fixed_pos(board.left_bottom() + vec2(10.0, -10.0));
-    area.fade_in(false).show(ui.ctx(), |ui| {
+    let card = area.fade_in(false).show(ui.ctx(), |ui| {
         tones.card(ui).show(ui, |ui| {
             widgets::heading(ui, "Population by generation");
             ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
@@ -47,6 +46,7 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &Session) {
                 });
         });
     });
+    Some(card.response.rect.top())
 }
 
 /// Two to four marks, at whole multiples of 1, 2 or 5 times a power of ten.

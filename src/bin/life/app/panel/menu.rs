@@ -120,7 +120,7 @@ fn load(session: &mut Session, item: &Arc<Item>) {
     let item = item.clone();
     match item.source {
         Source::BuiltIn(entry) => session.ask(Command::Load(entry.name)),
-        _ => session.mailbox.work(move || Ok(Request::Load(item.title.clone(), item.document()?))),
+        _ => session.mailbox.work(move || Ok(Request::Load(item.title.clone(), item.document()?, None))),
     }
 }
 

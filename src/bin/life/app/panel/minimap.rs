@@ -18,7 +18,10 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) -> Option<Pixel> 
     let (universe, visible) = (session.canvas.camera().universe(), session.canvas.camera().visible());
     let bounds = session.status.latest().and_then(|reading| reading.measurement.bounds)?;
     // It is for finding cells that are out of sight.
-    let shows_all = copies(universe, bounds, visible).take(4).any(|copy| visible.contains(copy));
+    let shows_all = copies(universe, bounds, visible).take(256).any(|copy| visible.contains(copy))
+        || universe.torus().is_some()
+            && visible.width() >= universe.rect().width()
+            && visible.height() >= universe.rect().height();
     let id = Id::unique("minimap");
     let is_dragged = ui.ctx().is_being_dragged(id.with("map"));
     if !session.shown.minimap || shows_all && !is_dragged || board.size().min_elem() < LEAST_BOARD {

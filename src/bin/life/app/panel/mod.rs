@@ -18,15 +18,19 @@ mod theme;
 mod toolbar;
 mod widgets;
 
+use std::rc::Rc;
+
 use egui::{CentralPanel, Context, Frame, Margin, ScrollArea, Ui};
 use toruslife::render::Pixel;
 
 use self::{board::Board, dialogs::Dialogs, menu::Menu, theme::Tones, widgets::Button};
-use super::{Command, Session};
+use super::{Command, Session, history::Beginning};
 
 const SIDEBAR_WIDTH: f32 = 300.0;
 /// A narrower window starts without the sidebar.
 const ROOM_FOR_SIDEBAR: f32 = 760.0;
+/// Over a narrower strip of cells, there is no graph.
+const LEAST_BOARD: f32 = 200.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Tab {
@@ -49,6 +53,8 @@ pub struct Panel {
     menu: Menu,
     board: Board,
     dialogs: Dialogs,
+    /// Whether the window had room for the sidebar, and the run that it showed.
+    last_seen: Option<(bool, Rc<Beginning>)>,
     pub places: Places,
 }
 
@@ -62,12 +68,12 @@ impl Panel {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let tones = Tones::of(ui);
         session.canvas.look.palette = tones.cells;
-        let has_sidebar = *session.shown.sidebar.get_or_insert(ui.available_width() >= ROOM_FOR_SIDEBAR);
+        self.make_way(ui, session);
         let bar = |across, down| Frame::new().fill(tones.panel).inner_margin(Margin::symmetric(across, down));
 
         egui::Panel::top("toolbar").frame(bar(10, 9)).show(ui, |ui| toolbar::show(ui, session));
         egui::Panel::bottom("status").frame(bar(12, 5)).show(ui, |ui| status_bar::show(ui, session));
-        if has_sidebar {
+        if session.shown.sidebar {
             let sidebar = egui::Panel::left("sidebar").resizable(false).exact_size(SIDEBAR_WIDTH).frame(bar(12, 10));
             sidebar.show(ui, |ui| self.sidebar(ui, session));
         }
@@ -75,11 +81,21 @@ impl Panel {
             let area = ui.max_rect();
             self.places.board = self.board.show(ui, session);
             self.places.minimap = minimap::show(ui, area, session).unwrap_or_default();
-            graph::show(ui, area, session);
-            cards::show(ui, area, session);
+            let graph_top = (area.width() >= LEAST_BOARD).then(|| graph::show(ui, area, session)).flatten();
+            cards::show(ui, area.with_max_y(graph_top.unwrap_or(area.bottom())), session);
         });
         help::show(ui, session);
         self.dialogs.show(ui, session);
+    }
+
+    /// In a narrow window, the sidebar gives way to the cells whenever there are new ones to see.
+    fn make_way(&mut self, ui: &Ui, session: &mut Session) {
+        let (has_room, run) = (ui.available_width() >= ROOM_FOR_SIDEBAR, session.history.present().beginning());
+        let last_seen = self.last_seen.replace((has_room, run.clone()));
+        if last_seen.is_none_or(|(had_room, last_run)| had_room != has_room || !has_room && !Rc::ptr_eq(&last_run, run))
+        {
+            session.shown.sidebar = has_room;
+        }
     }
 
     fn sidebar(&mut self, ui: &mut Ui, session: &mut Session) {

@@ -214,6 +214,10 @@ fn a_file_is_replaced_only_after_a_warning() {
     assert!(user.sees("already a file") && std::fs::read(&path).unwrap() == b"old");
     user.click("Replace");
     assert!(std::fs::read_to_string(&path).unwrap().ends_with("bo$2bo$3o!\n"));
+
+    // From then on it is this run's own file.
+    ["Step", "Save…", "Save"].into_iter().for_each(|button| user.click(button));
+    assert!(std::fs::read_to_string(&path).unwrap().contains("Gen=1"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use toruslife::{
     engine::{EngineError, Ink},
     format::{self, Document, Format, Header},
-    model::{Cells, Pattern, Point, Rect, Soup, Symmetry, Universe},
+    model::{Cells, Pattern, Point, Rect, Soup, Symmetry, Tile, Universe},
 };
 
 use super::{Effect, Session, errands::Purpose};
@@ -15,11 +15,21 @@ use crate::{
     text::grouped,
 };
 
-/// The most live cells that go to the clipboard, and the most cells of the plane to fill at once.
-const MOST_COPIED: u128 = 20_000_000;
+/// X11 does not hand over more than 16 MiB. Far too many cells are refused before they are written.
+const MOST_COPIED_BYTES: usize = 15_000_000;
+const MOST_COPIED_CELLS: u128 = 30_000_000;
+/// The most cells of the plane to fill at once.
 const MOST_FILLED: u128 = 1 << 26;
 /// The most memory that the spelled-out cells of a tree may take, to be held or turned.
 const MOST_HELD_BYTES: u64 = 256 << 20;
+
+/// The cells of a selection, turned and in their new place.
+pub struct Turn {
+    pattern: Pattern,
+    from: Rect,
+    /// How many cells of that place are the selection's own, before the turn.
+    own_cells_there: u128,
+}
 
 impl Session {
     fn universe(&self) -> Universe {
@@ -74,14 +84,12 @@ impl Session {
 
     pub(super) fn copy(&mut self, cells: Cells) -> Result<()> {
         let population = cells.measure().population;
-        ensure!(
-            population <= MOST_COPIED,
-            "{} cells are too many for the clipboard; save them to a file",
-            grouped(population)
-        );
+        let too_many = || format!("{} cells are too many for the clipboard; save them to a file", grouped(population));
+        ensure!(population <= MOST_COPIED_CELLS, too_many());
         let header = Header { rule: self.history.present().rule(), ..Header::default() };
         let mut rle = Vec::new();
         Document { header, ..cells.into() }.write(&mut rle, Format::Rle)?;
+        ensure!(rle.len() <= MOST_COPIED_BYTES, too_many());
         // Where the cells were means nothing to whoever gets them.
         let text = String::from_utf8(rle)?.split_inclusive('\n').filter(|line| !line.starts_with("#CXRLE")).collect();
         self.effects.push(Effect::Copy(text));
@@ -130,31 +138,39 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn turn_cells(&mut self, cells: Cells, rect: Rect, symmetry: Symmetry) -> Result<()> {
+    /// Works a turn out, and looks at where it would land.
+    pub(super) fn plan_turn(&mut self, cells: Cells, from: Rect, symmetry: Symmetry) -> Result<()> {
         // About the origin, so that no coordinate overflows on the way.
-        let home = Rect::centred(rect.width(), rect.height());
-        let (turned, by) = (symmetry.rect(home), rect.relative_to(home).corner());
+        let home = Rect::centred(from.width(), from.height());
+        let (turned, by) = (symmetry.rect(home), from.relative_to(home).corner());
         self.check_room(turned)?;
         // Halves are rounded towards 0, so that turning back undoes the turn.
-        let half_excess = |old: u64, new: u64| ((i128::from(old) - i128::from(new)) / 2) as i64;
-        let corner = Point {
-            x: rect.left.saturating_add(half_excess(rect.width(), turned.width())),
-            y: rect.top.saturating_add(half_excess(rect.height(), turned.height())),
+        let start = |old_start: i64, old: u64, new: u64| {
+            let start = i128::from(old_start) + (i128::from(old) - i128::from(new)) / 2;
+            let reach = i128::from(Universe::REACH);
+            (start >= -reach && start + i128::from(new) <= reach).then_some(start as i64).ok_or(EngineError::OutOfReach)
         };
-        let is_in_reach = |start: i64, length: u64| {
-            start >= -Universe::REACH && i128::from(start) + i128::from(length) <= Universe::REACH.into()
-        };
-        ensure!(
-            is_in_reach(corner.x, turned.width()) && is_in_reach(corner.y, turned.height()),
-            EngineError::OutOfReach
-        );
+        let dx = start(from.left, from.width(), turned.width())? - turned.left;
+        let dy = start(from.top, from.height(), turned.height())? - turned.top;
 
-        let pattern = symmetry.pattern(&spelled_out(cells)?.moved(-by.x, -by.y));
-        let (dx, dy) = (corner.x - turned.left, corner.y - turned.top);
-        let erasures = pieces(self.universe(), rect).into_iter().map(Change::Erase);
-        self.history.change(erasures.chain([Change::Stamp(pattern.moved(dx, dy).into(), Ink::Alive)]));
-        self.selection = Some(turned.moved(dx, dy));
+        let (pattern, to) = (spelled_out(cells)?, turned.moved(dx, dy));
+        let part = |tile: &Tile| Some(tile.cropped(tile.rect().intersection(to)?).measure().population);
+        let own_cells_there = pattern.tiles().iter().filter_map(part).sum();
+        let pattern = symmetry.pattern(&pattern.moved(-by.x, -by.y)).moved(dx, dy);
+        self.send_for(to, Purpose::FinishTurn(Turn { pattern, from, own_cells_there }));
         Ok(())
+    }
+
+    /// A turn that would take other cells into the selection is picked up instead.
+    pub(super) fn finish_turn(&mut self, Turn { pattern, from, own_cells_there }: Turn, to: Rect, cells_there: u128) {
+        if cells_there > own_cells_there && pattern.measure().population > 0 {
+            self.clear(from);
+            (self.held, self.selection) = (Some(Rc::new(pattern.centred())), None);
+            return self.tell(Ok("Other cells are in the way, so choose where it goes".into()));
+        }
+        let erasures = pieces(self.universe(), from).into_iter().map(Change::Erase);
+        self.history.change(erasures.chain([Change::Stamp(pattern.into(), Ink::Alive)]));
+        self.selection = Some(to);
     }
 
     fn check_room(&self, rect: Rect) -> Result<()> {

@@ -10,7 +10,7 @@ use toruslife::{
 };
 use web_time::Instant;
 
-use super::Session;
+use super::{Session, editing::Turn};
 use crate::app::history::Capture;
 
 /// What cells are wanted for.
@@ -21,6 +21,9 @@ pub enum Purpose {
     Cut,
     Identify,
     Turn(Symmetry),
+    FinishTurn(Turn),
+    /// For the browser's address.
+    Sketch,
     /// To see whether a stroke from this cell draws or erases.
     Stroke(Point),
     MoveTo(Universe),
@@ -90,7 +93,11 @@ impl Session {
                 self.clear(rect);
             }
             Purpose::Identify => self.identify(needed(cells)?)?,
-            Purpose::Turn(symmetry) => self.turn_cells(needed(cells)?, rect, symmetry)?,
+            Purpose::Turn(symmetry) => self.plan_turn(needed(cells)?, rect, symmetry)?,
+            Purpose::FinishTurn(turn) => self.finish_turn(turn, rect, needed(cells)?.measure().population),
+            Purpose::Sketch => {
+                self.sketch = Some((self.history.present().clone(), cells.map(|cells| self.made_whole(cells))))
+            }
             Purpose::Stroke(cell) => self.begin_stroke(cell, needed(cells)?.measure().population > 0)?,
             Purpose::MoveTo(universe) => self.move_to(universe, needed(cells)?)?,
             Purpose::Save(path) => self.write_pattern(needed(cells)?, path)?,

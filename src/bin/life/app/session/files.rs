@@ -3,6 +3,7 @@
 use std::{
     io::Write,
     path::{Path, PathBuf},
+    rc::Rc,
 };
 
 use anyhow::{Context, Result};
@@ -14,21 +15,33 @@ use super::{
 };
 use crate::{
     app::{
-        history::Moment,
+        history::{Beginning, Moment},
         request::{Command, Request},
     },
     picture_files, platform, setup,
 };
+
+/// A file that a run was opened from, or saved to.
+pub struct File {
+    pub path: PathBuf,
+    pub run: Rc<Beginning>,
+    /// Whether it holds a save of ours, which the next may replace without a warning.
+    pub is_ours: bool,
+}
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
 impl Session {
+    pub(super) fn remember_file(&mut self, path: PathBuf, is_ours: bool) {
+        self.file = Some(File { path, run: self.history.present().beginning().clone(), is_ours });
+    }
+
     pub(super) fn open(&mut self, path: PathBuf) {
         self.shown.dialog = None;
-        self.path = Some(path.clone());
-        self.mailbox.work(move || setup::read_file(&path).map(|(name, document)| Request::Load(name, document)));
+        self.mailbox
+            .work(move || setup::read_file(&path).map(|(name, document)| Request::Load(name, document, Some(path))));
     }
 
     pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
@@ -44,7 +57,7 @@ impl Session {
 
     pub(super) fn write_pattern(&mut self, cells: Cells, path: PathBuf) -> Result<()> {
         let (document, kind) = (self.document_of(cells), FileKind::of(&path)?);
-        self.path = Some(path.clone());
+        self.remember_file(path.clone(), true);
         let present = self.history.present().clone();
         self.write(path, Some(present), move |out| Ok(kind.write(out, |out, format| document.write(out, format))?));
         Ok(())

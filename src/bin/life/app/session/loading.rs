@@ -23,7 +23,11 @@ fn checked(start: Start, name: String, rule: Rule, universe: Universe) -> Result
     check_rule(rule, universe)?;
     match start.check_fit(universe) {
         Err(SimulationError::DoesNotFit { extent, torus }) => {
-            bail!("{name} does not fit on a {torus} torus: it is {}x{} cells", extent.width(), extent.height())
+            bail!(
+                "{name} does not fit on a {torus} torus: it is {}x{} cells; the Universe page has larger ones, and the plane",
+                extent.width(),
+                extent.height()
+            )
         }
         outcome => outcome?,
     }
@@ -38,10 +42,12 @@ impl Session {
         Ok(())
     }
 
+    /// One of Life's goes under the present rule, unless that came with the pattern that it replaces.
     pub(super) fn load_built_in(&mut self, entry: &catalog::Entry) -> Result<()> {
-        let document = entry.document();
-        let rule = Some(document.header.rule).filter(|&rule| rule != Rule::LIFE).unwrap_or(self.chosen_rule);
-        self.begin(document.into(), entry.name.into(), rule, self.history.present().universe())
+        let (document, present) = (entry.document(), self.history.present());
+        let is_users = !matches!(&present.beginning().start, Start::Document(old) if old.header.rule == present.rule());
+        let rule = if is_users && document.header.rule == Rule::LIFE { present.rule() } else { document.header.rule };
+        self.begin(document.into(), entry.name.into(), rule, present.universe())
     }
 
     /// On the torus that the file names, or else here if it can run here.
@@ -70,7 +76,6 @@ impl Session {
 
     pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
         check_rule(rule, self.history.present().universe())?;
-        self.chosen_rule = rule;
         if rule != self.history.present().rule() {
             self.history.change([Change::Rule(rule)]);
         }

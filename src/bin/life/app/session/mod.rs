@@ -10,15 +10,16 @@ mod summary;
 #[cfg(test)]
 pub mod tests;
 
-use std::{collections::VecDeque, path::PathBuf, rc::Rc, sync::mpsc::Receiver, time::Duration};
+use std::{collections::VecDeque, rc::Rc, sync::mpsc::Receiver, time::Duration};
 
 use anyhow::Result;
 pub use editing::copies;
+pub use files::File;
 use toruslife::{
     Start,
     engine::{EngineError, EngineKind, Gpu, Ink},
     memory,
-    model::{Density, Pattern, Rect, Rule, Torus},
+    model::{Cells, Density, Pattern, Rect, Torus},
 };
 use web_time::Instant;
 
@@ -69,8 +70,7 @@ pub struct Notice {
 
 /// The parts of the window that come and go.
 pub struct Shown {
-    /// `None` leaves it to the window's width.
-    pub sidebar: Option<bool>,
+    pub sidebar: bool,
     pub graph: bool,
     pub minimap: bool,
     pub help: bool,
@@ -100,7 +100,7 @@ pub struct Session {
     pub torus: Torus,
     pub notice: Option<Notice>,
     /// The file that was last opened or saved.
-    pub path: Option<PathBuf>,
+    pub file: Option<File>,
     /// The display's time for a frame.
     pub frame_time: Duration,
     pub effects: Vec<Effect>,
@@ -115,8 +115,8 @@ pub struct Session {
     saving: Option<Option<Moment>>,
     /// That of the stroke in progress.
     ink: Option<Ink>,
-    /// The rule that the user asked for, under which Life's built-in patterns are loaded.
-    chosen_rule: Rule,
+    /// The cells soon after an edit, if they are few, for the browser's address.
+    sketch: Option<(Moment, Option<Cells>)>,
     /// The beginning that the camera was last set for.
     framed: Rc<Beginning>,
 }
@@ -125,12 +125,7 @@ impl Session {
     /// A paused session that frames its start. `wake` is called when it has mail for [`tick`](Self::tick).
     pub fn new(setup: Setup, gpu: Option<Gpu>, wake: impl Fn() + Send + Sync + 'static) -> Result<Self> {
         let Setup { start, name, rule, universe, engines, .. } = setup;
-        let (density, chosen_rule) = match &start {
-            Start::Soup(soup) => (soup.density, rule),
-            Start::Document(document) => {
-                (Density::DEFAULT, if rule == document.header.rule { Rule::LIFE } else { rule })
-            }
-        };
+        let density = if let Start::Soup(soup) = &start { soup.density } else { Density::DEFAULT };
         let mut canvas = Canvas::new(universe);
         canvas.frame(universe, start.extent());
         let snapshot_bytes = (memory::total() / SNAPSHOT_SHARE).clamp(SNAPSHOT_BYTES[0], SNAPSHOT_BYTES[1]);
@@ -145,7 +140,7 @@ impl Session {
             library: Library::built_in(),
             mailbox,
             shown: Shown {
-                sidebar: None,
+                sidebar: true,
                 graph: false,
                 minimap: true,
                 help: false,
@@ -159,7 +154,7 @@ impl Session {
             density,
             torus: engines.torus,
             notice: None,
-            path: None,
+            file: None,
             frame_time: Duration::from_secs(1) / 60,
             effects: Vec::new(),
             changed: true,
@@ -168,7 +163,7 @@ impl Session {
             errand: None,
             saving: None,
             ink: None,
-            chosen_rule,
+            sketch: None,
         })
     }
 
@@ -199,13 +194,16 @@ impl Session {
             if let EngineError::Device(_) = error {
                 return Err(error);
             }
-            let loses_a_save = self.stop_waiting();
+            let was_too_fast = matches!(error, EngineError::OutOfReach) && self.playback.motion() != Motion::Paused;
+            let advice =
+                if self.stop_waiting() { Some(NOT_SAVED) } else { was_too_fast.then_some("try a lower speed") };
             self.pause();
-            self.tell(Err(if loses_a_save { format!("{error}; {NOT_SAVED}") } else { error.to_string() }));
+            self.tell(Err(advice.map_or_else(|| error.to_string(), |advice| format!("{error}; {advice}"))));
             Ok(Some(Instant::now()))
         })?;
         self.follow_beginning();
         let counting = self.count()?;
+        self.keep_sketch();
         Ok(working.into_iter().chain(counting).chain(self.errand.as_ref().map(|_| Instant::now() + DEVICE_POLL)).min())
     }
 

@@ -88,7 +88,10 @@ impl Session {
             Request::SetRule(rule) => self.set_rule(rule)?,
             Request::SetUniverse(universe) => self.set_universe(universe)?,
             Request::Sow(seed) => self.sow(seed)?,
-            Request::Load(name, document) => self.load_file(name, document)?,
+            Request::Load(name, document, path) => {
+                self.load_file(name, document)?;
+                path.into_iter().for_each(|path| self.remember_file(path, false));
+            }
             Request::Stroke(stroke) => self.draw(stroke)?,
             Request::Select(rect) => self.selection = rect,
             Request::Hold(document) => self.hold(document)?,
@@ -140,7 +143,7 @@ impl Session {
             Command::GridLines => self.canvas.look.grid_lines ^= true,
             Command::Colours => self.canvas.look.changes ^= true,
             Command::Graph => self.shown.graph ^= true,
-            Command::Sidebar => self.shown.sidebar = Some(self.shown.sidebar != Some(true)),
+            Command::Sidebar => self.shown.sidebar ^= true,
             Command::Help => self.shown.help ^= true,
             Command::FullScreen => self.effects.push(Effect::FullScreen),
 
@@ -194,12 +197,7 @@ impl Session {
 
     fn retrace(&mut self, undo_or_redo: fn(&mut History)) {
         self.pause();
-        let before = self.history.present().clone();
         undo_or_redo(&mut self.history);
-        let present = self.history.present();
-        if Rc::ptr_eq(present.beginning(), before.beginning()) && present.rule() != before.rule() {
-            self.chosen_rule = present.rule();
-        }
         // Another run's cells may be far from where it started.
         if !Rc::ptr_eq(self.history.present().beginning(), &self.framed) && self.canvas.fitting == Fitting::No {
             self.canvas.fitting = Fitting::Once;

@@ -1,7 +1,7 @@
 //! Requests against the cells that they should leave.
 
 use clap::Parser;
-use toruslife::model::{Point, Symmetry, Universe};
+use toruslife::model::{Point, Rule, Symmetry, Universe};
 
 use super::*;
 use crate::{
@@ -273,4 +273,27 @@ fn an_aborted_stroke_and_an_undone_rule_leave_no_trace() {
     assert_eq!((session.cells().len(), session.history.can_redo()), (5, true));
     session.ask(Command::Load("block"));
     assert_eq!(session.history.present().rule(), Rule::LIFE);
+}
+
+#[test]
+fn a_turn_never_takes_other_cells_along() {
+    let mut session = empty("--plane");
+    [&[(-3, 0), (3, 0)][..], &[(0, -3)], &[(0, 3)]].into_iter().for_each(|cells| session.stroke(cells));
+    session.ask(Request::Select(Some(Rect::new(-3, 0, 7, 1))));
+    session.ask(Command::Turn(Symmetry::CLOCKWISE));
+    session.ask(Command::Turn(Symmetry::ANTICLOCKWISE));
+    session.ask(Request::Land(Point::default()));
+    assert_eq!(session.cells().len(), 9);
+}
+
+#[test]
+fn a_built_in_pattern_keeps_the_users_rule_and_not_another_patterns() {
+    let mut session = open("replicator --size 99");
+    let rule_of_glider = |session: &mut Session| {
+        session.ask(Command::Load("glider"));
+        session.history.present().rule().to_string()
+    };
+    assert_eq!(rule_of_glider(&mut session), "B3/S23");
+    session.ask(Request::SetRule("Maze".parse().unwrap()));
+    assert_eq!([rule_of_glider(&mut session), rule_of_glider(&mut session)], ["B3/S12345"; 2]);
 }
