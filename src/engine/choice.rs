@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{CpuEngine, Engine, EngineError, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Result};
+use super::{CpuEngine, Engine, EngineError, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Result, gpu::Tuning};
 use crate::model::{Rect, Rule, Torus, Universe};
 
 /// One of the engines.
@@ -42,6 +42,8 @@ pub struct Workload {
     pub generations: Option<u128>,
     /// The most bytes that HashLife may use, if not half of the machine's.
     pub max_memory: Option<u64>,
+    /// Whether frames will be drawn as it runs, and must not wait long for the device.
+    pub interactive: bool,
 }
 
 /// A GPU takes about 2 µs a generation however small the torus is, and so does a CPU at this size.
@@ -52,13 +54,16 @@ const UPDATES_IN_A_GPU_START: f64 = 5e10;
 impl Workload {
     /// A job of which nothing more is known.
     pub fn new(universe: impl Into<Universe>, rule: Rule) -> Self {
-        Self { universe: universe.into(), rule, extent: None, generations: None, max_memory: None }
+        Self { universe: universe.into(), rule, extent: None, generations: None, max_memory: None, interactive: false }
     }
 
     /// Makes an empty engine of the kind that is named, or else the fastest for the job. `open_gpu`
     /// is called only if a GPU may be the one.
     pub fn engine(self, named: Option<EngineKind>, open_gpu: impl FnOnce() -> Result<Gpu>) -> Result<Box<dyn Engine>> {
         let Self { universe, rule, .. } = self;
+        let on_gpu = |gpu: &Gpu, torus| {
+            GpuEngine::tuned(gpu, torus, rule, Tuning { short_dispatches: self.interactive, ..Tuning::default() })
+        };
         Ok(match (universe, named) {
             (Universe::Plane, None | Some(EngineKind::HashLife)) => {
                 Box::new(HashLifeEngine::new(rule, self.max_memory)?)
@@ -66,14 +71,15 @@ impl Workload {
             (Universe::Plane, Some(kind)) | (_, Some(kind @ EngineKind::HashLife)) => {
                 return Err(EngineError::WrongUniverse { kind, universe });
             }
-            (Universe::Torus(torus), Some(EngineKind::Gpu)) => Box::new(GpuEngine::new(&open_gpu()?, torus, rule)?),
+            (Universe::Torus(torus), Some(EngineKind::Gpu)) => Box::new(on_gpu(&open_gpu()?, torus)?),
             (Universe::Torus(torus), Some(EngineKind::Cpu)) => Box::new(CpuEngine::new(torus, rule)?),
             (Universe::Torus(torus), Some(EngineKind::Reference)) => Box::new(ReferenceEngine::new(torus, rule)?),
             (Universe::Torus(torus), None) => {
                 let gpu = self.deserves_a_gpu(torus, rayon::current_num_threads()).then(open_gpu);
-                let engine = gpu.and_then(|gpu| gpu.ok()).filter(|gpu| !gpu.is_software()).and_then(|gpu| {
-                    GpuEngine::new(&gpu, torus, rule).inspect_err(|error| log::info!("using the CPU: {error}")).ok()
-                });
+                let engine = gpu
+                    .and_then(|gpu| gpu.ok())
+                    .filter(|gpu| !gpu.is_software())
+                    .and_then(|gpu| on_gpu(&gpu, torus).inspect_err(|error| log::info!("using the CPU: {error}")).ok());
                 match engine {
                     Some(engine) => Box::new(engine),
                     None => Box::new(CpuEngine::new(torus, rule)?),

@@ -15,10 +15,10 @@ pub struct Engines {
 }
 
 impl Engines {
-    /// An empty engine for a run of unknown length.
+    /// An empty engine for the window.
     pub fn make(self, universe: Universe, rule: Rule, gpu: Option<&Gpu>) -> engine::Result<Box<dyn Engine>> {
         let named = self.named.filter(|&kind| (kind == EngineKind::HashLife) == (universe == Universe::Plane));
-        let workload = Workload { max_memory: self.max_memory, ..Workload::new(universe, rule) };
+        let workload = Workload { max_memory: self.max_memory, interactive: true, ..Workload::new(universe, rule) };
         workload.engine(named, || gpu.cloned().ok_or(EngineError::NoAdapter))
     }
 }

@@ -175,7 +175,7 @@ impl Setup {
     /// Starts the simulation on the engine that was named, or the best for so many generations.
     pub fn simulation(self, generations: Option<u128>) -> Result<Simulation> {
         let Self { start, rule, universe, engines: Engines { named, max_memory, .. }, .. } = self;
-        let workload = Workload { universe, rule, extent: start.extent(), generations, max_memory };
+        let workload = Workload { universe, rule, extent: start.extent(), generations, max_memory, interactive: false };
         Ok(Simulation::new(workload.engine(named, Gpu::open)?, rule, start)?)
     }
 }

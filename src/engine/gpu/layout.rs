@@ -71,7 +71,11 @@ impl Layout {
     pub fn new(torus: Torus, limits: &wgpu::Limits, device: wgpu::DeviceType, tuning: &Tuning) -> Result<Self> {
         let (columns, margin) = ring(torus.width(), tuning.pass_generations);
         let pager = Pager::new(columns, limits);
-        let most_rows = pager.most_rows(limits).min(responsive_rows(columns, device));
+        let most_rows = pager.most_rows(limits).min(if tuning.short_dispatches {
+            responsive_rows(columns, device)
+        } else {
+            u32::MAX
+        });
         let halo = if torus.height() <= most_rows { 0 } else { tuning.pass_generations };
         // Evening out may halve a slab, and it must still own the rows that its neighbours copy.
         if most_rows < 4 * halo {

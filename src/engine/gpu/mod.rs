@@ -141,7 +141,9 @@ impl GpuEngine {
                 self.underway = Some((pass, end));
                 break;
             }
-            tracked = pass.wake.map(|_| pass.generations).or(tracked);
+            if pass.wake.is_some() {
+                tracked = (!pass.is_blind).then_some(pass.generations);
+            }
             done += u128::from(pass.generations);
         }
         let news = commands.fetch(&self.slabs.news(), |bytes| {

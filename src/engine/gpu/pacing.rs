@@ -18,7 +18,7 @@ const LONGEST_DELAY: Duration = Duration::from_millis(20);
 pub(super) struct Flight {
     /// A sweep takes one slab through a pass.
     pub sweeps: usize,
-    /// The length of its last tracked pass.
+    /// The length of its last tracked pass, if that has news.
     pub tracked: Option<u32>,
     /// What that pass found. Its arrival shows that the flight has landed.
     pub news: Pending<News>,

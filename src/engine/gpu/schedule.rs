@@ -15,6 +15,8 @@ pub(super) struct Pass {
     pub generations: u32,
     /// Which tiles to step and track, or `None` to step all and track none.
     pub wake: Option<Wake>,
+    /// Whether it follows an untracked pass. Then it steps every tile, and its work list is no news.
+    pub is_blind: bool,
 }
 
 /// The tiles that wake themselves and their neighbours.
@@ -57,6 +59,7 @@ pub(super) struct Schedule {
     break_even: u64,
     /// The rule and length of the last pass, which is what "changed" refers to.
     last: Option<(Rule, u32)>,
+    last_was_tracked: bool,
     /// A number of generations after which the whole torus is known to repeat.
     period: Option<u32>,
 }
@@ -68,7 +71,14 @@ impl Schedule {
             layout.slabs.iter().map(|slab| u64::from(slab.grid.dense_slots()) * streamed(slab.grid.strip_rows)).sum();
         let tracked_whole: u64 = layout.slabs.iter().map(|slab| u64::from(slab.grid.tiles())).sum();
         let break_even = (dense / streamed(tuning.tile_rows)).min(tracked_whole) * 3 / 4;
-        Self { skipping: tuning.skipping, mode: Mode::Sparse, break_even, last: None, period: None }
+        Self {
+            skipping: tuning.skipping,
+            mode: Mode::Sparse,
+            break_even,
+            last: None,
+            last_was_tracked: true,
+            period: None,
+        }
     }
 
     pub fn period(&self) -> Option<u32> {
@@ -95,7 +105,11 @@ impl Schedule {
         } else {
             Wake::Occupied
         };
-        Pass { generations, wake: tracked.then_some(wake) }
+        Pass {
+            generations,
+            wake: tracked.then_some(wake),
+            is_blind: !std::mem::replace(&mut self.last_was_tracked, tracked),
+        }
     }
 
     /// Takes in the news of a tracked pass, and says whether passes may now be
@@ -151,6 +165,17 @@ mod tests {
     #[test]
     fn a_young_soup_is_seldom_probed() {
         assert_eq!(tracked_among(&mut soup(), 1300), 20);
+    }
+
+    #[test]
+    fn ash_is_skipped_even_if_news_comes_a_pass_late() {
+        let (mut schedule, mut late) = (soup(), None);
+        for _ in 0..200 {
+            let pass = schedule.next(Rule::LIFE, 6);
+            let news = pass.wake.filter(|_| !pass.is_blind).map(|_| News { slots: 1000, stirred: true });
+            std::mem::replace(&mut late, news).into_iter().for_each(|news| _ = schedule.learn(6, news));
+        }
+        assert_eq!(tracked_among(&mut schedule, 50), 50);
     }
 
     #[test]

@@ -22,6 +22,8 @@ pub struct Tuning {
     pub tile_rows: u32,
     /// When to skip sleeping tiles.
     pub skipping: Skipping,
+    /// Whether a large torus is cut into slabs that a frame can wait for, at some cost in speed.
+    pub short_dispatches: bool,
     /// WGSL to take the place of `shaders/life.wgsl`.
     pub circuit: Option<Arc<str>>,
 }
@@ -45,6 +47,7 @@ impl Default for Tuning {
             strip_rows: None,
             tile_rows: LOWEST_TILE,
             skipping: Skipping::Auto,
+            short_dispatches: false,
             circuit: None,
         }
     }

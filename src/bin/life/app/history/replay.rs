@@ -4,7 +4,7 @@ use std::{task::Poll, time::Duration};
 
 use toruslife::{
     engine::{Engine, EngineKind, Gpu, Result},
-    model::Rule,
+    model::{Rect, Rule},
 };
 use web_time::Instant;
 
@@ -18,6 +18,8 @@ use crate::engines::Engines;
 /// A snapshot is taken after stepping for this many times as long as the last one took.
 const EFFORT_A_SNAPSHOT: u32 = 25;
 const LEAST_EFFORT: Duration = Duration::from_millis(400);
+/// A guess, for the cost of the first snapshot.
+const CELLS_COPIED_A_SECOND: f64 = 5e9;
 /// Putting a snapshot back costs about as much as this many generations.
 const WORTH_RESTORING: u128 = 64;
 /// A longer wait between calls is a pause, and not the device's work.
@@ -107,6 +109,11 @@ impl Replay {
             self.hardware = self.engine.hardware();
         }
         (self.orphaned, self.place, self.snapshot_underway, self.effort) = (false, None, None, Duration::ZERO);
+        if snapshot.is_none() {
+            let cells =
+                goal.beginning().start.extent().filter(|_| goal.universe().torus().is_some()).map_or(0, Rect::area);
+            self.snapshot_cost = Duration::from_secs_f64(cells as f64 / CELLS_COPIED_A_SECOND);
+        }
         self.engine.clear()?;
         self.engine.set_rule(base.rule())?;
         match snapshot {

@@ -11,6 +11,7 @@ use crate::{
 };
 
 const GENERATION: &str = "Go to generation";
+const FIGURE_WIDTH: f32 = 104.0;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let reading = session.reading().map(|reading| (reading.place.generation(), reading.measurement.population));
@@ -32,8 +33,13 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         figure(ui, reading.map_or("…".into(), |(_, population)| grouped(population)), 84.0);
 
         let rate = session.status.rate().filter(|_| session.playback.motion() != Motion::Paused);
-        figure(ui, rate.map_or(String::new(), |rate| format!("{} gen/s", brief(rate))), 104.0);
-        figure(ui, pointed_at(session).map_or(String::new(), |Point { x, y }| format!("({x}, {y})")), 0.0);
+        let rate = rate.map(|rate| format!("{} gen/s", brief(rate)));
+        let pointer = pointed_at(session).map(|Point { x, y }| format!("({x}, {y})"));
+        for text in [rate, pointer] {
+            if ui.available_width() >= FIGURE_WIDTH {
+                figure(ui, text.unwrap_or_default(), FIGURE_WIDTH);
+            }
+        }
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > 80.0 {

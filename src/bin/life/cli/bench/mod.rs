@@ -12,10 +12,7 @@ use std::{fs, path::PathBuf};
 
 use anyhow::{Context, Result};
 use toruslife::{
-    engine::{
-        EngineKind, Gpu,
-        gpu::{Skipping, Tuning},
-    },
+    engine::{EngineKind, Gpu, gpu::Tuning},
     model::Torus,
 };
 
@@ -134,6 +131,6 @@ impl KernelArgs {
         let Self { pass_generations, lanes, strip_rows, tile_rows, .. } = *self;
         let read = |path: &PathBuf| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
         let circuit = self.circuit.as_ref().map(read).transpose()?.map(Into::into);
-        Ok(Tuning { pass_generations, lanes, strip_rows, tile_rows, circuit, skipping: Skipping::Auto })
+        Ok(Tuning { pass_generations, lanes, strip_rows, tile_rows, circuit, ..Tuning::default() })
     }
 }
