@@ -157,7 +157,7 @@ impl Session {
         let part = |tile: &Tile| Some(tile.cropped(tile.rect().intersection(to)?).measure().population);
         let own_cells_there = pattern.tiles().iter().filter_map(part).sum();
         let pattern = symmetry.pattern(&pattern.moved(-by.x, -by.y)).moved(dx, dy);
-        self.send_for(to, Purpose::FinishTurn(Turn { pattern, from, own_cells_there }));
+        self.send_for(to, Purpose::FinishTurn(Box::new(Turn { pattern, from, own_cells_there })));
         Ok(())
     }
 

@@ -21,7 +21,7 @@ pub enum Purpose {
     Cut,
     Identify,
     Turn(Symmetry),
-    FinishTurn(Turn),
+    FinishTurn(Box<Turn>),
     /// For the browser's address.
     Sketch,
     /// To see whether a stroke from this cell draws or erases.
@@ -94,7 +94,7 @@ impl Session {
             }
             Purpose::Identify => self.identify(needed(cells)?)?,
             Purpose::Turn(symmetry) => self.plan_turn(needed(cells)?, rect, symmetry)?,
-            Purpose::FinishTurn(turn) => self.finish_turn(turn, rect, needed(cells)?.measure().population),
+            Purpose::FinishTurn(turn) => self.finish_turn(*turn, rect, needed(cells)?.measure().population),
             Purpose::Sketch => {
                 self.sketch = Some((self.history.present().clone(), cells.map(|cells| self.made_whole(cells))))
             }
