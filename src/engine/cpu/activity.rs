@@ -23,7 +23,7 @@ impl Change {
 }
 
 /// What a pass or an edit did to a tile.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     pub occupied: bool,
     pub change: Option<Change>,

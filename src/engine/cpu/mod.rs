@@ -1,7 +1,6 @@
 //! The CPU engine: bit-sliced SIMD on tiles that fit the cache, on every core.
 
 mod activity;
-
 mod kernel;
 mod layout;
 mod planes;
@@ -32,6 +31,8 @@ use crate::{
 
 /// Fewer tiles than this are done sooner on one thread than handed to several.
 const WORTH_SHARING: usize = 4;
+/// A pass is short if it has at most this many tiles for each thread.
+const LONGEST_SHARE: usize = 16;
 /// How many tiles each thread steps between looks at the clock: a few milliseconds' worth.
 const TILES_A_GLANCE: usize = 2048;
 /// From this scale up, a tile meets so few blocks that it is quickest to count each in place.
@@ -119,11 +120,15 @@ impl CpuEngine {
         let pass = Pass { layout, columns: &self.columns, before: self.current.words(), generations };
         let most_tiles =
             if tiles.len() < WORTH_SHARING { usize::MAX } else { TILES_A_GLANCE * rayon::current_num_threads() };
-        let next = self.other.tiles_mut(tiles[outcomes.len()..].iter().copied().take(most_tiles));
-        let least = if next.len() < WORTH_SHARING { WORTH_SHARING } else { 1 };
-        outcomes.par_extend(next.into_par_iter().with_min_len(least).map_init(Block::new, |block, (tile, after)| {
-            (tile, dispatch!(level, simd => step_tile(simd, rule, block, pass, tile, after)))
-        }));
+        let mut next = self.other.tiles_mut(tiles[outcomes.len()..].iter().copied().take(most_tiles));
+        let (done, piece) = (outcomes.len(), piece_length(next.len()));
+        outcomes.extend(next.iter().map(|&(tile, _)| (tile, Outcome::default())));
+        let pieces = next.par_chunks_mut(piece).zip(outcomes[done..].par_chunks_mut(piece));
+        pieces.for_each_init(Block::new, |block, (tiles, outcomes)| {
+            for ((tile, after), (_, outcome)) in tiles.iter_mut().zip(outcomes) {
+                *outcome = dispatch!(level, simd => step_tile(simd, rule, block, pass, *tile, after));
+            }
+        });
         self.other_is_previous = outcomes.len() == tiles.len() && generations == 1;
         if outcomes.len() < tiles.len() {
             self.underway = Some(Underway { generations, tiles, outcomes });
@@ -211,6 +216,16 @@ impl CpuEngine {
             }
         });
         View::Host(populations)
+    }
+}
+
+/// How many tiles a thread takes at a time. In a short pass each takes one equal share, because
+/// handing work over costs more than waiting does, and a share stays in its core's cache.
+fn piece_length(tiles: usize) -> usize {
+    match tiles.div_ceil(rayon::current_num_threads()) {
+        _ if tiles < WORTH_SHARING => WORTH_SHARING,
+        share @ ..=LONGEST_SHARE => share,
+        _ => 1,
     }
 }
 
