@@ -132,7 +132,10 @@ fn a_ship_escapes_only_when_nothing_is_in_its_way() {
     let doomed = || plane(scene(&[("glider", 0, 0), ("block", 1000, 1000)]));
     let (at, _) = settle(&mut doomed(), 10_000).unwrap();
     assert!((3980..4200).contains(&at), "{at}");
-    assert_eq!(settle(&mut plane(scene(&[("glider", 0, 0), ("block", 1000, 1020)])), 100), Some((0, 1)));
+    assert_eq!(settle(&mut doomed(), 100), None);
+    for (y, expected) in [(1020, Some((0, 1))), (1007, Some((0, 1))), (1005, None)] {
+        assert_eq!(settle(&mut plane(scene(&[("glider", 0, 0), ("block", 1000, y)])), 100), expected, "{y}");
+    }
 }
 
 #[test]
@@ -155,6 +158,9 @@ fn the_last_spark_of_a_passing_ship_counts() {
             let expected = last_difference.map_or(0, |generation| generation + 1);
             assert_eq!(settle(&mut plane(scene(&parts)), 2000), Some((expected, 15)), "({dx}, {dy})");
         }
+        // The same holds where the bound comes before the meeting.
+        let never_disturbed = last_difference.is_none().then_some((0, 15));
+        assert_eq!(settle(&mut plane(scene(&parts)), 40), never_disturbed, "({dx}, {dy})");
     }
     assert!(disturbed > 0);
 }

@@ -1,6 +1,6 @@
 //! When a pattern on the plane has settled, apart from spaceships that escape.
 //!
-//! Now and then it is separated into clusters. If each repeats alone and no two will ever meet, they
+//! Now and then it is separated into clusters. If each repeats alone and none will disturb another, they
 //! foretell every later generation. Run backwards, they also match the past, up to a point.
 
 use super::{
@@ -19,6 +19,8 @@ const CHEAP_TO_SEPARATE: u128 = 5000;
 /// The same for the first look and the last, which catch periods that the test for that misses.
 const MOST_SEPARATED_BLIND: u128 = 1 << 20;
 const MOST_BYTES: u64 = 2 << 30;
+/// At the last look, near misses are followed this many generations ahead, which an `f64` times well.
+const FURTHEST_ENCOUNTER: f64 = (1_u64 << 40) as f64;
 
 pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled>> {
     let (mut trail, end) = (Trail::default(), watch.simulation.generation_after(most)?);
@@ -31,7 +33,11 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
         let is_promising = measurement.population <= affordable || population_recurs(watch, measurement.population)?;
         let cells = is_promising.then(|| snapshot.cells.clone().into_pattern(MOST_BYTES)).flatten();
         let clusters = cells.and_then(|cells| separator.separate(ground(&cells), cells.live_cells()));
-        if let Some(forecast) = clusters.map(|clusters| Forecast::new(watch, clusters, now)).transpose()?.flatten() {
+        let horizon = if now >= end { FURTHEST_ENCOUNTER } else { 0.0 };
+        if let Some(clusters) = clusters
+            && let Some(forecast) = Forecast::new(watch, clusters, now, horizon)?
+            && forecast.survives_encounters(watch, &trail)?
+        {
             break Some(forecast.go_to_start(watch, &trail)?);
         }
         // An oscillator may be too large or too slow to be a cluster.
@@ -80,28 +86,30 @@ fn population_recurs(watch: &mut Watch<'_>, population: u128) -> Result<bool> {
     Ok(false)
 }
 
-/// Clusters at a generation, none of which will meet another.
+/// Clusters at a generation, each going its own way.
 struct Forecast {
     clusters: Vec<Cluster>,
     generation: u128,
-    /// How many generations ago two of them were last near each other, from and to.
-    encounters: Vec<[f64; 2]>,
+    /// The generations from and to which two of them are near each other, in order.
+    encounters: Vec<[u128; 2]>,
 }
 
 impl Forecast {
-    fn new(watch: &mut Watch<'_>, mut clusters: Vec<Cluster>, generation: u128) -> Result<Option<Self>> {
+    /// There is none if two will be near each other `horizon` generations on, or later.
+    fn new(watch: &mut Watch<'_>, mut clusters: Vec<Cluster>, generation: u128, horizon: f64) -> Result<Option<Self>> {
         clusters.sort_by_key(|cluster| !cluster.behaviour.orbit.moves());
         let courses: Vec<_> = clusters.iter().map(Course::of).collect();
         let mut encounters = Vec::new();
         for (index, ship) in courses.iter().enumerate().take_while(|(_, course)| course.velocity != [0.0; 2]) {
             watch.check_in()?;
             for [start, end] in courses[index + 1..].iter().filter_map(|other| ship.encounter(other)) {
-                if end >= 0.0 {
+                if end >= horizon {
                     return Ok(None);
                 }
-                encounters.push([-end, -start]);
+                encounters.push([start - 1.0, end + 1.0].map(|time| generation.saturating_add_signed(time as i128)));
             }
         }
+        encounters.sort_unstable();
         Ok(Some(Self { clusters, generation, encounters }))
     }
 
@@ -119,16 +127,27 @@ impl Forecast {
         Ok(foretold().all(|cell| cells.take(cell)))
     }
 
+    /// Whether it is met all through the encounters that are still to come.
+    fn survives_encounters(&self, watch: &mut Watch<'_>, trail: &Trail) -> Result<bool> {
+        let mut checked = self.generation;
+        for &[start, end] in &self.encounters {
+            for generation in start.max(checked.saturating_add(1))..=end {
+                trail.lead(watch, generation)?;
+                if !self.is_met(watch)? {
+                    return Ok(false);
+                }
+            }
+            checked = checked.max(end);
+        }
+        Ok(true)
+    }
+
     /// Goes to the first generation from which the forecast is always met.
     fn go_to_start(&self, watch: &mut Watch<'_>, trail: &Trail) -> Result<Settled> {
         watch.go_to_first(&trail.0, self.generation, |watch| self.is_met(watch))?;
         // A ship that passed close by something since then may have struck a spark, and left no trace.
         let mut first = watch.simulation.snapshot()?;
-        let ago = |generations: f64| self.generation.saturating_sub(generations as u128);
-        let mut doubts: Vec<_> =
-            self.encounters.iter().map(|&[latest, earliest]| [ago(earliest + 1.0), ago(latest - 1.0)]).collect();
-        doubts.sort_unstable();
-        for [start, end] in doubts {
+        for &[start, end] in self.encounters.iter().filter(|&&[start, _]| start < self.generation) {
             let mut was_met = true;
             while watch.now() < end || !was_met {
                 watch.run(start.saturating_sub(watch.now()).max(1))?;
