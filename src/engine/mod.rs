@@ -102,12 +102,12 @@ pub trait Engine {
     /// Puts a whole pattern into an empty universe. It must be no larger than a torus, and wraps
     /// where it lies over the edge.
     fn place(&mut self, cells: &Cells) -> Result<()> {
-        for_each_piece(self.universe(), cells, |tile| self.write(&tile))
+        for_each_piece(self.universe(), cells, |tile| self.write(tile))
     }
 
     /// Like [`paint`](Self::paint) for a whole pattern, which wraps as in [`place`](Self::place).
     fn stamp(&mut self, cells: &Cells, ink: Ink) -> Result<()> {
-        for_each_piece(self.universe(), cells, |tile| self.paint(&tile, ink))
+        for_each_piece(self.universe(), cells, |tile| self.paint(tile, ink))
     }
 
     /// Copies out the live cells of a rectangle, in memory that follows them and not its size.
@@ -217,14 +217,17 @@ fn on_grid(torus: Torus, rect: Rect) -> Result<Rect> {
 pub(crate) fn for_each_piece(
     universe: Universe,
     cells: &Cells,
-    mut visit: impl FnMut(Tile) -> Result<()>,
+    mut visit: impl FnMut(&Tile) -> Result<()>,
 ) -> Result<()> {
     let Some(bounds) = cells.measure().bounds else { return Ok(()) };
     cells.for_each_tile(|tile| {
         // Only the bounding box is sure not to overlap itself when it wraps.
         let Some(rect) = tile.rect().intersection(bounds) else { return Ok(()) };
-        let Universe::Torus(torus) = universe else { return visit(tile.cropped(rect)) };
+        if rect == tile.rect() && universe.rect().contains(rect) {
+            return visit(tile);
+        }
+        let Universe::Torus(torus) = universe else { return visit(&tile.cropped(rect)) };
         let mut pieces = torus.rect().wrap(rect);
-        pieces.try_for_each(|(piece, by)| visit(tile.cropped(piece.moved(-by.x, -by.y)).moved(by.x, by.y)))
+        pieces.try_for_each(|(piece, by)| visit(&tile.cropped(piece.moved(-by.x, -by.y)).moved(by.x, by.y)))
     })
 }

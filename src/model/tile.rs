@@ -149,11 +149,16 @@ impl Tile {
         let offset = self.rect.left - other.rect.left;
         let (first, shift) = (offset >> 6, offset as u32 & 63);
         let last_cells = low_bits((self.rect.width() as i64 - 1) % 64 + 1);
-        for y in shared.top..shared.bottom {
-            let (row, source) = (self.row_mut(y), other.row(y));
+        let columns =
+            (shared.left - self.rect.left) as usize / 64..((shared.right - self.rect.left) as usize).div_ceil(64);
+        let (ours, theirs) = (self.row_range(shared.top), other.row_range(shared.top));
+        let rows = self.words[ours.start..].chunks_exact_mut(ours.len());
+        for (row, source) in rows.zip(other.words[theirs.start..].chunks_exact(theirs.len())) {
             // Each word takes its low cells from one of the other's, and the rest from the next.
-            paired(row, source, first).for_each(|(word, cells)| *word |= cells >> shift);
-            paired(row, source, first + 1).for_each(|(word, cells)| *word |= cells << 1 << (63 - shift));
+            let at = |column: usize| source.get((first + column as i64) as usize).map_or(0, |&word| u128::from(word));
+            for (word, column) in row[columns.clone()].iter_mut().zip(columns.start..) {
+                *word |= ((at(column + 1) << 64 | at(column)) >> shift) as u64;
+            }
             row[row.len() - 1] &= last_cells;
         }
     }
@@ -191,13 +196,6 @@ impl Tile {
         };
         (self.rect.top..self.rect.bottom).filter_map(measure_row).sum()
     }
-}
-
-/// Each word of a row with the word of `source` that is `first` places further on, where there is one.
-#[inline]
-fn paired<'a>(row: &'a mut [u64], source: &'a [u64], first: i64) -> impl Iterator<Item = (&'a mut u64, &'a u64)> {
-    let row = row.get_mut((-first).max(0) as usize..).unwrap_or_default();
-    row.iter_mut().zip(source.get(first.max(0) as usize..).unwrap_or_default())
 }
 
 /// A word with its lowest `count` bits set, for any count.

@@ -173,7 +173,7 @@ impl Engine for HashLifeEngine {
                 self.held.tree = self.build(|forest, _| Tree::import(forest, source))?;
                 Ok(())
             }
-            _ => super::for_each_piece(Universe::Plane, cells, |tile| self.write(&tile)),
+            _ => super::for_each_piece(Universe::Plane, cells, |tile| self.write(tile)),
         }
     }
 
