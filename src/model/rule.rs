@@ -20,6 +20,9 @@ pub enum RuleError {
         /// The kind of rule that it is.
         family: &'static str,
     },
+    /// A rule as a file gives it, with a suffix for its grid.
+    #[error("{0:?} names a grid after its colon; write the rule alone, and give the size separately")]
+    WithGrid(String),
     /// Not a rule that we know.
     #[error("unknown rule {0:?}; write births and survivals from 0 to 8, as in B36/S23, or a name such as HighLife")]
     Unknown(String),
@@ -147,6 +150,7 @@ impl FromStr for Rule {
         let plain = text.to_lowercase().replace(char::is_whitespace, "");
         Self::from_notation(&plain).or_else(|| Self::from_name(&plain)).ok_or_else(|| match other_family(&plain) {
             Some(family) => RuleError::OtherFamily { text: text.into(), family },
+            None if plain.contains(':') => RuleError::WithGrid(text.into()),
             None => RuleError::Unknown(text.into()),
         })
     }
@@ -195,6 +199,7 @@ mod tests {
             ("B2/S34H", "hexagonal"),
             ("B13/S012V", "von Neumann"),
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("B3/S23:T20,20", "names a grid"),
             ("WireWorld", "unknown"),
             ("B9/S23", "unknown"),
             ("Banks-I", "unknown"),

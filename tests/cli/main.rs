@@ -195,6 +195,8 @@ fn bad_input_gets_one_line() {
         ("run acorn --gens 9999 --max-memory 1KB", "--max-memory"),
         ("run xs5_33", "bad apgcode"),
         ("run bomber --gens 2^120 -o out.cells", "would load as Life"),
+        ("sweep -o x.csv", "unexpected argument '-o'"),
+        ("patterns --json", "unexpected argument '--json'"),
         ("rnu glider", "did you mean `life run glider`?"),
         ("--size 64 run glider", "did you mean `life run --size 64 glider`?"),
         ("glider --gens 5", "did you mean `life run glider --gens 5`?"),

@@ -101,6 +101,7 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
 /// Advice for a line that would do for `life run`. clap takes it for one that opens the window.
 fn misplaced_words() -> Option<String> {
     let words: Vec<_> = std::env::args_os().skip(1).collect();
+    Cli::command().find_subcommand(words.first()?).is_none().then_some(())?;
     let is_run = |word: &&OsString| strsim::damerau_levenshtein(&word.to_string_lossy(), "run") <= 1;
     let others = words.iter().filter(|word| !is_run(word)).map(|word| word.to_string_lossy());
     let line: Vec<_> = ["life".into(), "run".into()].into_iter().chain(others).collect();

@@ -126,11 +126,24 @@ impl Chart {
         }
         if self.series.iter().any(|series| !series.name.is_empty()) {
             let mut legend = chart.configure_series_labels();
-            legend.position(SeriesLabelPosition::UpperLeft).label_font((FONT, 16));
+            legend
+                .position(emptiest_place(marks().map(|mark| [(mark.x - left) / width, mark.y / top])))
+                .label_font((FONT, 16));
             legend.background_style(WHITE.mix(0.85)).border_style(BLACK.mix(0.2)).draw()?;
         }
         Ok(area.present()?)
     }
+}
+
+/// Where a legend hides the fewest of some points, whose coordinates go from 0 to 1.
+fn emptiest_place(points: impl Iterator<Item = [f64; 2]>) -> SeriesLabelPosition {
+    use SeriesLabelPosition::*;
+    let mut places =
+        [UpperLeft, UpperMiddle, UpperRight, MiddleLeft, MiddleMiddle, MiddleRight, LowerLeft, LowerMiddle, LowerRight]
+            .map(|place| (place, 0));
+    let third = |share: f64| ((3.0 * share) as usize).min(2);
+    points.for_each(|[x, y]| places[3 * third(1.0 - y) + third(x)].1 += 1);
+    places.into_iter().min_by_key(|&(_, hidden)| hidden).map_or(UpperLeft, |(place, _)| place)
 }
 
 /// A line of any length, kept as the lowest and highest marks of ever longer stretches.
