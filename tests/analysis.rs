@@ -99,6 +99,27 @@ fn a_torus_changes_only_what_fills_it() {
 }
 
 #[test]
+fn ships_fly_under_b0_rules_too() {
+    for (rule, cells, expected) in [
+        ("B013568/S01", "bo4bo$b2ob3o$2o3bo$2bobo!", "from 0 period 168 (8,7)c/168 oblique"),
+        ("AntiLife", "bo$2bo$3o!", "from 0 period 4 c/4 diagonal 5..=5 -"),
+        ("AntiLife", "3o!", "from 0 period 2 still 3..=3 -"),
+        ("B0/S", "o!", "from 0 period 2 still 1..=9 -"),
+        ("AntiLife", "o!", "from 1 period 1 still 4096..=4096 -"),
+    ] {
+        let start = document(&format!("x = 0, y = 0, rule = {rule}\n{cells}"));
+        let found = identify(&mut on(torus(64, 64), None, rule.parse().unwrap(), start), 300);
+        assert!(found.starts_with(expected), "{rule} {cells}: {found}");
+    }
+}
+
+#[test]
+fn a_replicator_is_not_spelled_out_when_its_population_happens_to_recur() {
+    let start = document("b2o3bo2bo2bo$o2bo2bobo3bo$o2bo2b2o4bo$o2bo2bobo3bo$o2bo2bo2bo$b2o3bo2bo2bo!");
+    assert_eq!(settle(&mut on(Universe::Plane, None, "Replicator".parse().unwrap(), start), 100_000), None);
+}
+
+#[test]
 fn methuselahs_settle_when_they_are_known_to() {
     for (name, expected) in [
         ("r-pentomino", (1103, 2)),

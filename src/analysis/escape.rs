@@ -14,11 +14,13 @@ use crate::model::{Pattern, Point, Rect, Universe};
 
 const LONGEST_PERIOD: usize = 1200;
 const FIRST_WAIT: u128 = 30;
-/// Above this population, it must have been the same twice before separating is worth a try.
+/// Above this population, it must keep coming back before separating is worth a try.
 const CHEAP_TO_SEPARATE: u128 = 5000;
 /// The same for the first look and the last, which catch periods that the test for that misses.
 const MOST_SEPARATED_BLIND: u128 = 1 << 20;
-const MOST_BYTES: u64 = 2 << 30;
+/// Separating spells every cell out, and HashLife may hold trillions.
+const MOST_SEPARATED: u128 = 1 << 24;
+const MOST_BYTES: u64 = 1 << 30;
 /// At the last look, near misses are followed this many generations ahead, which an `f64` times well.
 const FURTHEST_ENCOUNTER: f64 = (1_u64 << 40) as f64;
 
@@ -30,7 +32,8 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
         let snapshot = trail.add(watch)?;
         let (now, measurement) = (snapshot.header.generation, snapshot.cells.measure());
         let affordable = if now == watch.first || now >= end { MOST_SEPARATED_BLIND } else { CHEAP_TO_SEPARATE };
-        let is_promising = measurement.population <= affordable || population_recurs(watch, measurement.population)?;
+        let is_promising = measurement.population <= affordable
+            || measurement.population <= MOST_SEPARATED && population_recurs(watch, measurement.population)?;
         let cells = is_promising.then(|| snapshot.cells.clone().into_pattern(MOST_BYTES)).flatten();
         let clusters = cells.and_then(|cells| separator.separate(ground(&cells), cells.live_cells()));
         let horizon = if now >= end { FURTHEST_ENCOUNTER } else { 0.0 };
@@ -63,7 +66,7 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
 /// A spaceship may be too large to be a cluster, but alone it can be identified.
 fn one_large_ship(watch: &mut Watch<'_>, trail: &Trail, most: u128) -> Result<Option<Settled>> {
     trail.lead(watch, watch.first)?;
-    let Identity::Periodic(ship) = identify::on_the_plane(watch, most.min(LONGEST_PERIOD as u128), None)? else {
+    let Identity::Periodic(ship) = identify::on_the_plane(watch, most.min(LONGEST_PERIOD as u128), |_| true)? else {
         return Ok(None);
     };
     trail.lead(watch, ship.from)?;
@@ -74,13 +77,17 @@ fn ground(cells: &Pattern) -> PlaneGround {
     cells.live_cells().collect()
 }
 
-/// Whether the population comes back after a multiple of any of the common periods.
+/// Whether the population comes back after a multiple of any of the common periods, and then again.
+/// A replicator's often comes back once.
 fn population_recurs(watch: &mut Watch<'_>, population: u128) -> Result<bool> {
     let laps = ((watch.now() - watch.first) / 2400).clamp(1, 23);
-    for _ in 0..laps {
-        watch.run(120)?;
-        if watch.simulation.measure()?.population == population {
-            return Ok(true);
+    let mut is_back_after = |generations| {
+        watch.run(generations)?;
+        Result::Ok(watch.simulation.measure()?.population == population)
+    };
+    for lap in 1..=laps {
+        if is_back_after(120)? {
+            return is_back_after(120 * lap);
         }
     }
     Ok(false)

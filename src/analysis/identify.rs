@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::{Result, Watch, cycle, gcd};
 use crate::{
-    engine::{EngineError, HashLifeEngine},
+    engine::{CpuEngine, Engine, EngineError, HashLifeEngine},
     format::{Document, apgcode},
     model::{Cells, Measurement, Pattern, Point, Rect, Torus, Universe},
     simulation::{Simulation, SimulationError},
@@ -22,6 +22,9 @@ const MOST_GROWTH: u128 = 100;
 const MOST_GROWN_CELLS: u128 = 100_000;
 /// For trying a torus's pattern on the plane.
 const TRIAL_BYTES: u64 = 128 << 20;
+/// Under a B0 rule a small torus stands in for the plane, with this much room on each side.
+const B0_TRAVEL: u64 = 128;
+const LONGEST_B0_TRIAL: u32 = 768;
 
 /// What a pattern turns out to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,9 +47,10 @@ pub struct Periodic {
     pub period: u128,
     /// How far it moves in that time.
     pub displacement: Point,
-    /// The least and the most live cells of any phase.
+    /// The least and the most live cells of any phase. Under a B0 rule, a pattern with room to spare
+    /// counts the cells that differ from the space round it.
     pub population: RangeInclusive<u128>,
-    /// Its canonical code, unless it is very large or needs its torus.
+    /// Its canonical code, unless it is very large, needs its torus, or has a B0 rule.
     pub apgcode: Option<String>,
 }
 
@@ -96,17 +100,12 @@ impl Periodic {
 /// ```
 pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<Identity> {
     let Universe::Torus(torus) = simulation.universe() else {
-        return on_the_plane(&mut Watch::new(simulation, &mut go_on), most, None);
+        return on_the_plane(&mut Watch::new(simulation, &mut go_on), most, |_| true);
     };
-    let (rule, snapshot) = (simulation.rule(), simulation.snapshot()?);
-    let cells = snapshot.cells.into_pattern(u64::MAX).unwrap_or_default().unwrapped(torus);
-    if !rule.fills_empty_space() && has_room(Some(torus), cells.measure()) {
-        let start = Document { cells: cells.into(), ..snapshot };
-        let alone = Simulation::new(Box::new(HashLifeEngine::new(rule, Some(TRIAL_BYTES))?), rule, start);
-        match alone.and_then(|mut alone| on_the_plane(&mut Watch::new(&mut alone, &mut go_on), most, Some(torus))) {
-            Ok(Identity::Unknown(_)) | Err(SimulationError::Engine(EngineError::MemoryCap(_))) => {}
-            outcome => return outcome,
-        }
+    match with_room_to_spare(simulation, torus, most, &mut go_on) {
+        Ok(None) | Err(SimulationError::Engine(EngineError::MemoryCap(_))) => {}
+        Ok(Some(identity)) => return Ok(identity),
+        Err(error) => return Err(error),
     }
     let watch = &mut Watch::new(simulation, &mut go_on);
     match cycle::settle(watch, most)? {
@@ -115,8 +114,38 @@ pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f
     }
 }
 
-fn has_room(torus: Option<Torus>, measurement: Measurement) -> bool {
-    torus.zip(measurement.bounds).is_none_or(|(torus, bounds)| torus.holds(bounds.grown(1)))
+/// What a torus's pattern would be on the plane, if that shows before it runs out of room.
+fn with_room_to_spare(
+    simulation: &mut Simulation,
+    torus: Torus,
+    most: u128,
+    go_on: &mut dyn FnMut(f64) -> bool,
+) -> Result<Option<Identity>> {
+    let (rule, foreground) = (simulation.rule(), simulation.foreground()?);
+    let mut cells = foreground.cells.into_pattern(u64::MAX).unwrap_or_default().unwrapped(torus);
+    let bounds = cells.measure().bounds.unwrap_or(Rect::centred(1, 1));
+    if !torus.holds(bounds.grown(1)) {
+        return Ok(None);
+    }
+    let engine: Box<dyn Engine> = if !rule.fills_empty_space() {
+        Box::new(HashLifeEngine::new(rule, Some(TRIAL_BYTES))?)
+    } else if let Ok(side @ ..=LONGEST_B0_TRIAL) = u32::try_from(bounds.width().max(bounds.height()) + 2 * B0_TRAVEL)
+        && let Ok(stand_in) = Torus::new(side.into(), side.into())
+    {
+        cells = cells.centred();
+        Box::new(CpuEngine::new(stand_in, rule)?)
+    } else {
+        return Ok(None);
+    };
+    let whole = engine.universe().rect();
+    let has_room = |bounds: Rect| torus.holds(bounds.grown(1)) && whole.contains(bounds.grown(1));
+    let mut alone = Simulation::new(engine, rule, Document { cells: cells.into(), ..foreground })?;
+    Ok(match on_the_plane(&mut Watch::new(&mut alone, go_on), most, has_room)? {
+        Identity::Unknown(_) => None,
+        // What it leaves is not empty.
+        Identity::Dies(_) if rule.fills_empty_space() => None,
+        identity => Some(identity),
+    })
 }
 
 /// What a move leaves the same, and is cheap to know.
@@ -124,13 +153,16 @@ fn outline(Measurement { population, bounds }: Measurement) -> (u128, Option<[u6
     (population, bounds.map(|bounds| [bounds.width(), bounds.height()]))
 }
 
-/// Whether the present cells are those of a snapshot, perhaps moved.
+/// Whether the present foreground is an earlier one, perhaps moved.
 fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
-    let (before, now) = (earlier.cells.measure(), watch.simulation.measure()?);
+    let (before, now) = (earlier.cells.measure(), watch.simulation.measure_foreground()?);
     if outline(before) != outline(now) {
         return Ok(false);
     }
-    let cells = watch.simulation.snapshot()?.cells;
+    let Document { cells, lists_dead_cells, .. } = watch.simulation.foreground()?;
+    if lists_dead_cells != earlier.lists_dead_cells {
+        return Ok(false);
+    }
     if before.bounds == now.bounds {
         return Ok(cells == earlier.cells);
     }
@@ -139,16 +171,17 @@ fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
 }
 
 /// By Brent's method: each generation is compared with one that is replaced at doubling intervals.
-pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus>) -> Result<Identity> {
-    let (start, end) = (watch.simulation.snapshot()?, watch.simulation.generation_after(most)?);
+pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, has_room: impl Fn(Rect) -> bool) -> Result<Identity> {
+    let (origin, end) = (watch.simulation.snapshot()?, watch.simulation.generation_after(most)?);
+    let start = watch.simulation.foreground()?;
     let (mut marked, mut outlines) = (start.clone(), HashSet::default());
     let most_cells = start.cells.measure().population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
     let period = loop {
-        let (now, measurement) = (watch.now(), watch.simulation.measure()?);
+        let (now, measurement) = (watch.now(), watch.simulation.measure_foreground()?);
         let (age, since_marked) = (now - watch.first, now - marked.header.generation);
         let is_new = outlines.insert(outline(measurement));
         // What has repeated by the end is in its cycle then, and repeats again within as long.
-        if !has_room(room, measurement)
+        if !measurement.bounds.is_none_or(&has_room)
             || now == end && is_new && measurement.population > 0
             || now > end && since_marked > most
         {
@@ -162,12 +195,12 @@ pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus
         } else if !is_new && is_again(watch, &marked)? {
             break since_marked;
         } else if now == end || now < end && age.is_power_of_two() {
-            marked = watch.simulation.snapshot()?;
+            marked = watch.simulation.foreground()?;
         }
         watch.run(1)?;
     };
-    watch.go_to_first(&[start], watch.now() - period, |watch| {
-        let before = watch.simulation.snapshot()?;
+    watch.go_to_first(&[origin], watch.now() - period, |watch| {
+        let before = watch.simulation.foreground()?;
         watch.run(period)?;
         is_again(watch, &before)
     })?;
@@ -176,13 +209,15 @@ pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, room: Option<Torus
 
 /// Goes once round a cycle, from its first generation.
 fn describe(watch: &mut Watch<'_>, period: u128, is_alone: bool) -> Result<Identity> {
-    let (from, first) = (watch.now(), watch.simulation.measure()?);
+    let measure = if is_alone { Simulation::measure_foreground } else { Simulation::measure };
+    let has_code = is_alone && !watch.simulation.rule().fills_empty_space();
+    let (from, first) = (watch.now(), measure(watch.simulation)?);
     let (mut least, mut most, mut area, mut phases) = (u128::MAX, 0, 0_u128, Vec::new());
     for _ in 0..period {
-        let Measurement { population, bounds } = watch.simulation.measure()?;
+        let Measurement { population, bounds } = measure(watch.simulation)?;
         (least, most, area) =
             (least.min(population), most.max(population), area.saturating_add(bounds.map_or(0, Rect::area)));
-        if let Some(bounds) = bounds.filter(|_| is_alone && area <= MOST_ENCODED) {
+        if let Some(bounds) = bounds.filter(|_| has_code && area <= MOST_ENCODED) {
             phases.push(watch.simulation.engine().read(bounds)?);
         }
         watch.run(1)?;
@@ -191,7 +226,7 @@ fn describe(watch: &mut Watch<'_>, period: u128, is_alone: bool) -> Result<Ident
         return Ok(Identity::Dies(from));
     }
     let moved =
-        first.bounds.zip(watch.simulation.measure()?.bounds).map(|(before, after)| after.relative_to(before).corner());
+        first.bounds.zip(measure(watch.simulation)?.bounds).map(|(before, after)| after.relative_to(before).corner());
     let displacement = moved.unwrap_or_default();
     let apgcode = (phases.len() as u128 == period).then(|| apgcode::encode(&phases, displacement != Point::default()));
     Ok(Identity::Periodic(Periodic { from, period, displacement, population: least..=most, apgcode }))

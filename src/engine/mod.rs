@@ -113,15 +113,7 @@ pub trait Engine {
     /// Copies out the live cells of a rectangle, in memory that follows them and not its size.
     fn snapshot(&mut self, rect: Rect) -> Result<Cells> {
         let bounds = self.measure()?.wait()?.bounds.and_then(|bounds| bounds.intersection(rect));
-        let (mut tiles, mut budget) = (Vec::new(), memory::Budget::default());
-        for piece in bounds.into_iter().flat_map(|bounds| bounds.pieces(1 << 14, 1 << 8)) {
-            let tile = self.read(piece)?;
-            if !tile.is_empty() {
-                budget.spend(size_of_val(tile.words()) as u64).map_err(EngineError::TooMuchToRead)?;
-                tiles.push(tile);
-            }
-        }
-        Ok(Pattern::from_tiles(tiles).into())
+        bounds.map_or(Ok(Cells::default()), |bounds| gather(bounds, |piece| self.read(piece)))
     }
 
     /// Does as many of `generations` as fit in about `budget`, and returns how many that was.
@@ -211,6 +203,19 @@ fn hash(value: impl Hash) -> u64 {
 /// Checks that a rectangle lies on the torus, and counts it from the torus's top-left cell.
 fn on_grid(torus: Torus, rect: Rect) -> Result<Rect> {
     torus.rect().contains(rect).then(|| rect.relative_to(torus.rect())).ok_or(EngineError::Outside { rect, torus })
+}
+
+/// The cells that `read` gives for each piece of a rectangle, in memory that follows the live ones.
+pub(crate) fn gather(rect: Rect, mut read: impl FnMut(Rect) -> Result<Tile>) -> Result<Cells> {
+    let (mut tiles, mut budget) = (Vec::new(), memory::Budget::default());
+    for piece in rect.pieces(1 << 14, 1 << 8) {
+        let tile = read(piece)?;
+        if !tile.is_empty() {
+            budget.spend(size_of_val(tile.words()) as u64).map_err(EngineError::TooMuchToRead)?;
+            tiles.push(tile);
+        }
+    }
+    Ok(Pattern::from_tiles(tiles).into())
 }
 
 /// Calls `visit` with tiles that hold a pattern's cells, where they fall in a universe.

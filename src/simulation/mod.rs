@@ -1,5 +1,6 @@
 //! An engine with its generation and the start that it can return to.
 
+mod foreground;
 mod save;
 mod start;
 

@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Simulation {
-    fn header(&self) -> Header {
+    pub(super) fn header(&self) -> Header {
         Header { rule: self.rule, torus: self.universe().torus(), generation: self.generation }
     }
 

@@ -1,6 +1,6 @@
 //! `-o x.png`, `-o x.gif` and `--plot`.
 
-use std::{fs, io::BufReader, path::Path};
+use std::{collections::HashSet, fs, io::BufReader, path::Path};
 
 use toruslife::render::Palette;
 
@@ -22,6 +22,13 @@ fn png(path: &Path) -> Vec<String> {
     spelled(&pixels, 3, width as usize)
 }
 
+fn gif(path: &Path) -> Vec<Vec<String>> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let frames = options.read_info(fs::File::open(path).unwrap()).unwrap().into_iter().map(Result::unwrap);
+    frames.map(|frame| spelled(&frame.buffer, 4, frame.width.into())).collect()
+}
+
 #[test]
 fn a_png_has_the_region_at_the_scale() {
     let folder = tempfile::tempdir().unwrap();
@@ -35,6 +42,8 @@ fn a_png_has_the_region_at_the_scale() {
     assert_eq!(drawn("block --size 4x3 --scale 1 --region 0,1,4x3"), ["....", "O..O", "O..O"]);
     assert_eq!(drawn("--soup 1 --size 8x4 --scale 1/4"), ["OO"]);
 
+    assert_eq!(drawn("blinker --rule B0/S --gens 1 --scale 1 --plain")[2..4], ["OO.....OO"; 2]);
+
     // So large that it is drawn in bands.
     let soup = "--soup 0.5 --seed 3 --size 3001x1500";
     let alive = drawn(&format!("{soup} --scale 1")).concat().matches('O').count();
@@ -46,12 +55,19 @@ fn a_png_has_the_region_at_the_scale() {
 fn a_gif_follows_the_pattern_in_one_region() {
     let folder = tempfile::tempdir().unwrap();
     printed(life(folder.path(), "run glider --gens 8 --every 4 --scale 1 --plain -o a.gif"));
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let decoder = options.read_info(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
-    let frames: Vec<_> = decoder.into_iter().map(|frame| spelled(&frame.unwrap().buffer, 4, 9)).collect();
+    let frames = gif(&folder.path().join("a.gif"));
     assert_eq!(frames.iter().map(Vec::len).collect::<Vec<_>>(), [9; 3]);
     assert_eq!([&frames[0][4], &frames[1][5], &frames[2][6]], ["..OOO....", "...OOO...", "....OOO.."]);
+}
+
+#[test]
+fn a_long_gif_of_an_oscillator_shows_its_phases() {
+    let folder = tempfile::tempdir().unwrap();
+    for generations in [400, 600, 1200] {
+        printed(life(folder.path(), &format!("run pulsar --gens {generations} --scale 1 --plain -o a.gif")));
+        let first: HashSet<_> = gif(&folder.path().join("a.gif")).into_iter().take(3).collect();
+        assert_eq!(first.len(), 3, "{generations}");
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Result, ensure};
 use toruslife::{
     Simulation, SimulationError, analysis,
-    model::{Measurement, Rect, Torus, Universe},
+    model::{Rect, Torus, Universe},
 };
 
 use super::{
@@ -30,7 +30,7 @@ use crate::{
 /// How far `--until-settled` looks, unless `--gens` says.
 const PLANE_BOUND: u128 = 100_000;
 const TORUS_BOUND: u128 = 1_000_000;
-/// With no `--every`, the most frames of a GIF and marks of a plot.
+/// With no `--every`, a GIF has at most twice this many frames, and a plot twice this many marks.
 const FRAMES: u128 = 200;
 const MARKS: u128 = 2000;
 
@@ -123,6 +123,11 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     saved.transpose().and(plotted.transpose()).and(reported).map(|()| ExitCode::SUCCESS)
 }
 
+/// Shares no factor with the common periods, or their oscillators would seem to stand still.
+fn interval_for(generations: u128, samples: u128) -> Option<u128> {
+    (generations / samples..).find(|interval| [2, 3, 5].iter().all(|factor| interval % factor != 0))
+}
+
 #[derive(PartialEq)]
 enum Outcome {
     Finished,
@@ -159,7 +164,7 @@ impl Run<'_> {
         let is_filmed = self.sitting.as_ref().is_some_and(Sitting::is_animated);
         let samples = if is_filmed { Some(FRAMES) } else { self.trace.as_ref().map(|_| MARKS) };
         let generations = self.end - self.simulation.start().generation();
-        let interval = self.args.every.or(samples.map(|samples| generations.div_ceil(samples).max(1)));
+        let interval = self.args.every.or(samples.and_then(|samples| interval_for(generations, samples)));
         // The search has jumped about, so whatever looks at the way there must go over it again.
         if self.args.until_settled && (interval.is_some() || self.sitting.as_ref().is_some_and(Sitting::shows_changes))
         {
@@ -230,7 +235,7 @@ impl Run<'_> {
         let mut bounds = None;
         if region.is_none() {
             let rehearsal = self.walk(interval, |run, _| {
-                bounds = bounds.into_iter().chain(run.simulation.measure()?.bounds).reduce(Rect::union);
+                bounds = bounds.into_iter().chain(run.simulation.measure_foreground()?.bounds).reduce(Rect::union);
                 Ok(())
             })?;
             if rehearsal == Outcome::Interrupted {
@@ -249,8 +254,9 @@ impl Run<'_> {
             return self.film.take().map(Film::finish);
         };
         let mut save = || {
-            let Measurement { bounds, .. } = self.simulation.measure()?;
-            let frame = sitting.frame(self.simulation.universe(), sitting.fixed_region(self.named_torus), bounds)?;
+            let region = sitting.fixed_region(self.named_torus);
+            let bounds = if region.is_none() { self.simulation.measure_foreground()?.bounds } else { None };
+            let frame = sitting.frame(self.simulation.universe(), region, bounds)?;
             sitting.save_still(frame, self.simulation.engine())
         };
         Some(save())
