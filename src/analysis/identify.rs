@@ -24,7 +24,7 @@ const MOST_GROWN_CELLS: u128 = 100_000;
 const TRIAL_BYTES: u64 = 128 << 20;
 /// Under a B0 rule a small torus stands in for the plane, with this much room on each side.
 const B0_TRAVEL: u64 = 128;
-const LONGEST_B0_TRIAL: u32 = 768;
+const LONGEST_B0_TRIAL: u64 = 768;
 
 /// What a pattern turns out to be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -129,13 +129,11 @@ fn with_room_to_spare(
     }
     let engine: Box<dyn Engine> = if !rule.fills_empty_space() {
         Box::new(HashLifeEngine::new(rule, Some(TRIAL_BYTES))?)
-    } else if let Ok(side @ ..=LONGEST_B0_TRIAL) = u32::try_from(bounds.width().max(bounds.height()) + 2 * B0_TRAVEL)
-        && let Ok(stand_in) = Torus::new(side.into(), side.into())
-    {
+    } else {
+        let side = bounds.width().max(bounds.height()) + 2 * B0_TRAVEL;
+        let Some(stand_in) = Torus::new(side, side).ok().filter(|_| side <= LONGEST_B0_TRIAL) else { return Ok(None) };
         cells = cells.centred();
         Box::new(CpuEngine::new(stand_in, rule)?)
-    } else {
-        return Ok(None);
     };
     let whole = engine.universe().rect();
     let has_room = |bounds: Rect| torus.holds(bounds.grown(1)) && whole.contains(bounds.grown(1));
@@ -172,8 +170,7 @@ fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
 
 /// By Brent's method: each generation is compared with one that is replaced at doubling intervals.
 pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, has_room: impl Fn(Rect) -> bool) -> Result<Identity> {
-    let (origin, end) = (watch.simulation.snapshot()?, watch.simulation.generation_after(most)?);
-    let start = watch.simulation.foreground()?;
+    let (start, end) = (watch.simulation.foreground()?, watch.simulation.generation_after(most)?);
     let (mut marked, mut outlines) = (start.clone(), HashSet::default());
     let most_cells = start.cells.measure().population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
     let period = loop {
@@ -199,7 +196,7 @@ pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, has_room: impl Fn(
         }
         watch.run(1)?;
     };
-    watch.go_to_first(&[origin], watch.now() - period, |watch| {
+    watch.go_to_first(&[start], watch.now() - period, |watch| {
         let before = watch.simulation.foreground()?;
         watch.run(period)?;
         is_again(watch, &before)

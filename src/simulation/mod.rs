@@ -123,7 +123,7 @@ impl Simulation {
     pub fn restore(&mut self, snapshot: &Document) -> Result<(), SimulationError> {
         self.generation = snapshot.header.generation;
         self.engine.clear()?;
-        Ok(self.engine.place(&snapshot.cells)?)
+        Ok(start::place(snapshot, &mut *self.engine)?)
     }
 
     /// The engine, for reading, measuring and viewing its cells.

@@ -63,13 +63,18 @@ impl Start {
     pub fn place_on(&self, engine: &mut dyn Engine) -> Result<(), EngineError> {
         match self {
             Self::Soup(soup) => engine.sow(soup),
-            Self::Document(Document { cells, lists_dead_cells: true, .. }) => {
-                engine.sow(&Soup { density: Density::FULL, seed: 0, rect: engine.universe().rect() })?;
-                engine::for_each_piece(engine.universe(), cells, |tile| engine.write(&tile.inverted()))
-            }
-            Self::Document(Document { cells, .. }) => engine.place(cells),
+            Self::Document(document) => place(document, engine),
         }
     }
+}
+
+/// Puts a document's cells into an empty engine.
+pub(super) fn place(document: &Document, engine: &mut dyn Engine) -> Result<(), EngineError> {
+    if !document.lists_dead_cells {
+        return engine.place(&document.cells);
+    }
+    engine.sow(&Soup { density: Density::FULL, seed: 0, rect: engine.universe().rect() })?;
+    engine::for_each_piece(engine.universe(), &document.cells, |tile| engine.write(&tile.inverted()))
 }
 
 impl From<Soup> for Start {

@@ -124,8 +124,12 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 }
 
 /// Shares no factor with the common periods, or their oscillators would seem to stand still.
-fn interval_for(generations: u128, samples: u128) -> Option<u128> {
-    (generations / samples..).find(|interval| [2, 3, 5].iter().all(|factor| interval % factor != 0))
+fn interval_for(generations: u128, samples: u128) -> u128 {
+    let mut interval = generations / samples;
+    while [2, 3, 5].into_iter().any(|factor| interval.is_multiple_of(factor)) {
+        interval += 1;
+    }
+    interval
 }
 
 #[derive(PartialEq)]
@@ -164,7 +168,7 @@ impl Run<'_> {
         let is_filmed = self.sitting.as_ref().is_some_and(Sitting::is_animated);
         let samples = if is_filmed { Some(FRAMES) } else { self.trace.as_ref().map(|_| MARKS) };
         let generations = self.end - self.simulation.start().generation();
-        let interval = self.args.every.or(samples.and_then(|samples| interval_for(generations, samples)));
+        let interval = self.args.every.or(samples.map(|samples| interval_for(generations, samples)));
         // The search has jumped about, so whatever looks at the way there must go over it again.
         if self.args.until_settled && (interval.is_some() || self.sitting.as_ref().is_some_and(Sitting::shows_changes))
         {
