@@ -1,5 +1,5 @@
-// How cells are laid out on the device. Every compute shader starts with this file, and with the
-// constants that src/engine/gpu/programs.rs puts before it.
+// How cells are laid out on the device. Every shader that uses them starts with this file, and
+// with the constants that src/engine/gpu/shaders.rs puts before it.
 //
 // A shader sees one slab: a ring of texel columns by a ring of rows. src/engine/gpu/layout.rs
 // explains how any torus is made of those.
@@ -19,8 +19,7 @@ struct Grid {
     panel_columns: u32,
     page_rows_log2: u32,
     pages_across_log2: u32,
-    // How many rows a lane streams down: in a pass over everything, and in a pass over a work list.
-    strip_rows: u32,
+    // The height of a tile, which is the unit that sleeps.
     tile_rows: u32,
 }
 
@@ -34,11 +33,15 @@ struct Flags {
 // The lanes that a pass needs. A slot is a column of a strip, counted along the strips with a
 // spare column at either end of each.
 struct WorkList {
-    // Slots handed out so far, and in the end.
-    reserved: atomic<u32>,
+    // Running totals of slots and of occupied tiles, while the list is being made.
+    slots_so_far: atomic<u32>,
+    occupied_so_far: atomic<u32>,
     length: u32,
+    occupied_tiles: u32,
     // Set if the pass changed a cell of the torus itself, and not only a copy.
     stirred: atomic<u32>,
+    // Which workgroups of the pass the next dispatch is.
+    first_group: u32,
     groups_across: u32,
     slots: array<u32>,
 }
@@ -99,8 +102,12 @@ fn is_occupied(column: u32, row: u32) -> bool {
     return (atomicLoad(&flags_before[flag_index(column, row)].occupied) & flag_bit(column)) != 0u;
 }
 
+fn merged(cells: Cells) -> u32 {
+    return cells.x | cells.y | cells.z | cells.w;
+}
+
 fn any_alive(cells: Cells) -> bool {
-    return (cells.x | cells.y | cells.z | cells.w) != 0u;
+    return merged(cells) != 0u;
 }
 
 fn population(cells: Cells) -> u32 {
@@ -142,31 +149,4 @@ fn in_plain_order(cells: Cells) -> vec4<u32> {
         plain |= bits << vec4(k);
     }
     return plain;
-}
-
-// A dispatch is a list of workgroups, folded into rows to stay within the device's limit.
-struct Invocation {
-    @builtin(workgroup_id) group: vec3<u32>,
-    @builtin(num_workgroups) groups: vec3<u32>,
-    @builtin(local_invocation_index) lane: u32,
-}
-
-fn index_of(invocation: Invocation) -> u32 {
-    return (invocation.group.y * invocation.groups.x + invocation.group.x) * GROUP_SIZE + invocation.lane;
-}
-
-// A rectangle of a slab's cells. `right` and `bottom` lie just outside it.
-struct Area { left: u32, top: u32, right: u32, bottom: u32 }
-
-// A slab's own cells, for counting or hashing.
-struct Survey {
-    area: Area,
-    // The torus's row of the area's first.
-    first_row: u32,
-}
-
-// The column and row of an area's texel, counted in reading order.
-fn texel_of(area: Area, index: u32) -> vec2<u32> {
-    let columns = divide_up(area.right, 128u) - area.left / 128u;
-    return vec2(area.left / 128u + index % columns, area.top + index / columns);
 }

@@ -14,8 +14,8 @@ var<workgroup> group_totals: Totals;
 
 // Each invocation takes one column of COUNT_ROWS rows.
 @compute @workgroup_size(GROUP_SIZE)
-fn count(invocation: Invocation) {
-    let index = index_of(invocation);
+fn count(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let index = index_of(id);
     let column = index % grid.columns;
     let top = job.area.top + index / grid.columns * COUNT_ROWS;
     let bottom = min(top + COUNT_ROWS, job.area.bottom);
@@ -53,7 +53,7 @@ fn count(invocation: Invocation) {
     workgroupBarrier();
 
     let sum = atomicLoad(&group_totals.population_low);
-    if invocation.lane == 0u && sum > 0u {
+    if lane == 0u && sum > 0u {
         if atomicAdd(&totals.population_low, sum) > ~sum {
             atomicAdd(&totals.population_high, 1u);
         }

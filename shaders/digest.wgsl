@@ -7,8 +7,8 @@ var<workgroup> group_total: array<atomic<u32>, 2>;
 
 // Each invocation takes one column of COUNT_ROWS rows.
 @compute @workgroup_size(GROUP_SIZE)
-fn digest(invocation: Invocation) {
-    let index = index_of(invocation);
+fn digest(@builtin(global_invocation_id) id: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let index = index_of(id);
     let column = index % grid.columns;
     let top = job.area.top + index / grid.columns * COUNT_ROWS;
     let real = cells_between(column, job.area.left, job.area.right);
@@ -26,7 +26,7 @@ fn digest(invocation: Invocation) {
     atomicAdd(&group_total[1], sum.y);
     workgroupBarrier();
 
-    if invocation.lane < 2u {
-        atomicAdd(&total[invocation.lane], atomicLoad(&group_total[invocation.lane]));
+    if lane < 2u {
+        atomicAdd(&total[lane], atomicLoad(&group_total[lane]));
     }
 }

@@ -32,8 +32,8 @@ fn stage(index: u32, texel: vec2<u32>, cells: Cells) {
 }
 
 @compute @workgroup_size(GROUP_SIZE)
-fn commit(invocation: Invocation) {
-    let index = index_of(invocation);
+fn commit(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let texel = texel_of(edit.area, index);
     if texel.y < edit.area.bottom {
         store(locate(texel.x), texel.y, staged[index]);
@@ -42,8 +42,8 @@ fn commit(invocation: Invocation) {
 
 // Copies texels out, in plain order.
 @compute @workgroup_size(GROUP_SIZE)
-fn extract(invocation: Invocation) {
-    let index = index_of(invocation);
+fn extract(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let texel = texel_of(edit.area, index);
     if texel.y < edit.area.bottom {
         staged[index] = in_plain_order(load(locate(texel.x), texel.y));
@@ -52,8 +52,8 @@ fn extract(invocation: Invocation) {
 
 // Stages texels that arrive in plain order.
 @compute @workgroup_size(GROUP_SIZE)
-fn insert(invocation: Invocation) {
-    let index = index_of(invocation);
+fn insert(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let texel = texel_of(edit.area, index);
     if texel.y < edit.area.bottom {
         let cells = interleaved(staged[index]);
@@ -64,8 +64,8 @@ fn insert(invocation: Invocation) {
 
 // Stages a soup.
 @compute @workgroup_size(GROUP_SIZE)
-fn sow(invocation: Invocation) {
-    let index = index_of(invocation);
+fn sow(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let texel = texel_of(edit.area, index);
     if texel.y < edit.area.bottom {
         let start = edit.origin + vec2(i32(128u * texel.x), i32(texel.y));
@@ -85,8 +85,8 @@ fn rotated(cells: Cells, distance: u32) -> Cells {
 // Stages the margin. Its first half continues the torus eastwards from the last cell, and its
 // second half leads up to the first cell, where the ring closes.
 @compute @workgroup_size(GROUP_SIZE)
-fn stitch(invocation: Invocation) {
-    let index = index_of(invocation);
+fn stitch(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let texel = texel_of(edit.area, index);
     if texel.y >= edit.area.bottom {
         return;
@@ -105,13 +105,13 @@ fn stitch(invocation: Invocation) {
     stage(index, texel, cells);
 }
 
-// Empties `after`, a tile an invocation.
+// Empties the tiles of `after` that the area's rows reach, a tile an invocation.
 @compute @workgroup_size(GROUP_SIZE)
-fn clear(invocation: Invocation) {
-    let index = index_of(invocation);
+fn clear(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let column = index % grid.columns;
-    let top = index / grid.columns * grid.tile_rows;
-    if top < grid.rows && (atomicLoad(&flags_after[flag_index(column, top)].occupied) & flag_bit(column)) != 0u {
+    let top = (edit.area.top / grid.tile_rows + index / grid.columns) * grid.tile_rows;
+    if top < edit.area.bottom && (atomicLoad(&flags_after[flag_index(column, top)].occupied) & flag_bit(column)) != 0u {
         for (var row = top; row < min(top + grid.tile_rows, grid.rows); row++) {
             store(locate(column), row, Cells());
         }

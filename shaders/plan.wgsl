@@ -3,16 +3,17 @@
 // If a tile and its neighbours are as they were a pass ago, an equal pass leaves the tile as it
 // is, and `after` holds it already. A pass of another length or rule can skip only empty space.
 
-struct Launch { most_groups: u32, lanes: u32 }
+// Which of a pass's PARTS to dispatch, for a kernel with so many lanes.
+struct Portion { first_part: u32, end_part: u32, lanes: u32 }
 
-@group(1) @binding(0) var<uniform> launch: Launch;
+@group(1) @binding(0) var<uniform> portion: Portion;
 @group(1) @binding(1) var<storage, read_write> dispatch_size: array<u32, 3>;
 
 // The flags of the 32 tiles about a column, in every row of tiles that a pass can reach from `top`.
 fn stirring(column: u32, top: u32, occupied_too: bool) -> u32 {
     let end = min(top + grid.tile_rows, grid.rows);
     // The last row of tiles may be so short that a pass reaches right through it.
-    let reach = MOST_GENERATIONS % grid.rows;
+    let reach = LONGEST_STREAMED_PASS % grid.rows;
     var rows = array(top, top + grid.rows - 1u, top + grid.rows - reach, end, end + grid.rows - 1u + reach);
     var flags = 0u;
     for (var i = 0u; i < 5u; i++) {
@@ -44,16 +45,21 @@ fn plan(index: u32, occupied_too: bool) {
     let from_east = u32((stirring(east, top, occupied_too) & flag_bit(east)) != 0u) << (count - 1u);
     let awake = (own | (own << 1u) | (own >> 1u) | from_west | from_east) & real;
 
+    let occupied = atomicLoad(&flags_before[index].occupied) & real;
+    if occupied != 0u {
+        atomicAdd(&work.occupied_so_far, countOneBits(occupied));
+    }
+
     // The pass flags the tiles that it steps.
     atomicStore(&flags_after[index].changed, 0u);
-    atomicStore(&flags_after[index].occupied, atomicLoad(&flags_before[index].occupied) & ~awake);
+    atomicStore(&flags_after[index].occupied, occupied & ~awake);
     if awake == 0u {
         return;
     }
 
     // Each run of tiles gets a spare slot on either side. Two runs may share one.
     let inner = awake | (awake << 1u) | (awake >> 1u);
-    var next = atomicAdd(&work.reserved, countOneBits(inner) + (awake & 1u) + (awake >> 31u));
+    var next = atomicAdd(&work.slots_so_far, countOneBits(inner) + (awake & 1u) + (awake >> 31u));
     let first_slot = strip * (grid.columns + 2u) + first + 1u;
     if (awake & 1u) != 0u {
         work.slots[next] = (first_slot - 1u) | SPARE;
@@ -70,32 +76,54 @@ fn plan(index: u32, occupied_too: bool) {
 }
 
 @compute @workgroup_size(GROUP_SIZE)
-fn plan_changed(invocation: Invocation) {
-    plan(index_of(invocation), false);
+fn plan_changed(@builtin(global_invocation_id) id: vec3<u32>) {
+    plan(index_of(id), false);
 }
 
 @compute @workgroup_size(GROUP_SIZE)
-fn plan_occupied(invocation: Invocation) {
-    plan(index_of(invocation), true);
+fn plan_occupied(@builtin(global_invocation_id) id: vec3<u32>) {
+    plan(index_of(id), true);
 }
 
 @compute @workgroup_size(1)
 fn size_dispatch() {
-    work.length = atomicExchange(&work.reserved, 0u);
-    atomicStore(&work.stirred, 0u);
-    let groups = divide_up(work.length, launch.lanes - 2u);
-    let down = max(divide_up(groups, launch.most_groups), 1u);
+    if portion.first_part == 0u {
+        work.length = atomicExchange(&work.slots_so_far, 0u);
+        work.occupied_tiles = atomicExchange(&work.occupied_so_far, 0u);
+        atomicStore(&work.stirred, 0u);
+    }
+    work.first_group = groups_before(portion.first_part);
+    let groups = groups_before(portion.end_part) - work.first_group;
+    let down = max(divide_up(groups, GROUPS_ACROSS), 1u);
     work.groups_across = divide_up(groups, down);
     dispatch_size = array(work.groups_across, down, 1u);
 }
 
+// In two terms, because the plain product would overflow.
+fn groups_before(part: u32) -> u32 {
+    let groups = divide_up(work.length, portion.lanes - 2u);
+    return groups / PARTS * part + groups % PARTS * part / PARTS;
+}
+
 // For when the flags were not kept up.
 @compute @workgroup_size(GROUP_SIZE)
-fn wake_all(invocation: Invocation) {
-    let index = index_of(invocation);
+fn wake_all(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     if index < arrayLength(&flags_before) {
         atomicStore(&flags_before[index].changed, ~0u);
         atomicStore(&flags_before[index].occupied, ~0u);
         atomicStore(&flags_after[index].occupied, ~0u);
+    }
+}
+
+// For when both textures have been emptied.
+@compute @workgroup_size(GROUP_SIZE)
+fn clear_flags(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
+    if index < arrayLength(&flags_before) {
+        atomicStore(&flags_before[index].changed, 0u);
+        atomicStore(&flags_before[index].occupied, 0u);
+        atomicStore(&flags_after[index].changed, 0u);
+        atomicStore(&flags_after[index].occupied, 0u);
     }
 }

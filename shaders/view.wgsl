@@ -19,8 +19,8 @@ struct View {
 @group(1) @binding(1) var<storage, read_write> populations: array<atomic<u32>>;
 
 @compute @workgroup_size(GROUP_SIZE)
-fn tally(invocation: Invocation) {
-    let index = index_of(invocation);
+fn tally(@builtin(global_invocation_id) id: vec3<u32>) {
+    let index = index_of(id);
     let x = view.area.left + index % view.pieces_across * view.piece_width;
     let y = (view.first_row / view.piece_height + index / view.pieces_across) * view.piece_height;
     let top = max(y, view.first_row) - view.first_row + view.area.top;

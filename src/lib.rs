@@ -16,6 +16,7 @@
 //! | --- | --- |
 //! | identify a pattern, find when it settles, count ash, compare rules | [`analysis`] |
 //! | choose an engine, edit its cells, or run on a wgpu device of your own | [`engine`], [`Gpu::from_device`](engine::Gpu::from_device) |
+//! | check this machine's engines against the reference | [`check`] |
 //! | draw into your own texture, or into memory | [`render`] |
 //! | read and write pattern files | [`mod@format`] |
 //!
@@ -35,6 +36,8 @@ pub mod format;
 pub mod catalog;
 
 pub mod engine;
+
+pub mod check;
 
 mod simulation;
 

@@ -14,6 +14,7 @@ let addressTimer;
 export const canvas = () => document.querySelector("canvas");
 export const parameter = (name) => new URLSearchParams(location.search).get(name);
 export const isEmbedded = () => window.top !== window;
+export const isApple = () => /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 function stop(shown) {
   if (failed) return;

@@ -1,6 +1,7 @@
 //! Running many soups side by side.
 
 use std::{
+    io,
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicBool, AtomicU64, Ordering},
@@ -47,17 +48,14 @@ impl Soups {
         let fitting = (memory::total() / torus.area().saturating_mul(4)).try_into().unwrap_or(usize::MAX);
         let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
         let workers = threads.min(fitting).min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
-        let gpu = match self.engine {
-            Some(EngineKind::Gpu) => Some(Gpu::open()?),
-            None if torus.area() >= FILLS_A_GPU => Gpu::open().ok(),
-            _ => None,
-        };
+        let pool_of = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other);
+        // The workers would share one GPU, so that is compared with all their threads together.
+        let named = self.engine.or((torus.area() < FILLS_A_GPU).then_some(EngineKind::Cpu));
+        let choice = pool_of(threads)?.install(|| Workload::new(torus, Rule::LIFE).choose(named, Gpu::open))?;
 
         let (jobs, stopped, done) = (Mutex::new(jobs), AtomicBool::new(false), AtomicU64::new(0));
         let worker = || -> Result<State> {
-            let open_gpu = || gpu.clone().ok_or(crate::engine::EngineError::NoAdapter);
-            let engine = Workload::new(torus, Rule::LIFE).engine(self.engine, open_gpu)?;
-            let mut simulation = Simulation::new(engine, Rule::LIFE, Document::default())?;
+            let mut simulation = Simulation::new(choice.engine()?, Rule::LIFE, Document::default())?;
             let (mut local, mut state) = (local(), State::default());
             let mut go_on = |_| !stopped.load(Ordering::Relaxed);
             let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -72,11 +70,7 @@ impl Soups {
         };
         // A pool each, so that one soup's tiles never wait behind another whole soup.
         let in_own_pool = |_working: mpsc::Sender<()>| {
-            let pool = rayon::ThreadPoolBuilder::new()
-                .num_threads(threads / workers)
-                .build()
-                .map_err(std::io::Error::other)?;
-            pool.install(worker).inspect_err(|_| stopped.store(true, Ordering::Relaxed))
+            pool_of(threads / workers)?.install(worker).inspect_err(|_| stopped.store(true, Ordering::Relaxed))
         };
         thread::scope(|scope| {
             // Nothing is sent. The channel closes when the last worker ends.

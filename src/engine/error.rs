@@ -84,4 +84,25 @@ pub enum EngineError {
     /// The device or its driver failed.
     #[error("the GPU failed: {0}")]
     Device(String),
+    /// The device reported work as finished that it had not done.
+    #[error("the GPU failed: {adapter} did not do the work that it was given")]
+    WorkNotDone {
+        /// The device's name.
+        adapter: String,
+    },
+    /// A kernel did not pass its check on the device.
+    #[error("the GPU failed: on {adapter}, the cells differ from the reference engine's with this kernel: {kernel}")]
+    WrongCells {
+        /// The device's name.
+        adapter: String,
+        /// The kernel's description.
+        kernel: String,
+    },
+}
+
+impl EngineError {
+    /// Whether the GPU is at fault, so that its cells are lost and another engine could do the job.
+    pub fn is_gpu_failure(&self) -> bool {
+        matches!(self, Self::Device(_) | Self::WorkNotDone { .. } | Self::WrongCells { .. })
+    }
 }

@@ -1,30 +1,32 @@
 //! The things that step cells. Each is held to [`ReferenceEngine`], cell for cell.
 
+mod auto;
 mod choice;
 mod circuit;
 mod cpu;
 mod error;
-// Open for `life bench` and the tests, which tune the kernel.
-#[doc(hidden)]
 pub mod gpu;
 mod hashlife;
+mod kind;
 mod pages;
 mod pending;
 mod polynomial;
 mod reference;
 mod small;
+pub(crate) mod timing;
 
 use std::{
     hash::{BuildHasher, Hash},
     time::Duration,
 };
 
-pub use choice::{EngineKind, Workload};
+pub use choice::Workload;
 pub use cpu::CpuEngine;
 pub use error::EngineError;
 #[doc(inline)]
 pub use gpu::{DeviceView, Gpu, GpuEngine};
 pub use hashlife::HashLifeEngine;
+pub use kind::EngineKind;
 pub use pending::Pending;
 pub use reference::ReferenceEngine;
 pub(crate) use small::SmallStepper;
@@ -35,7 +37,7 @@ use crate::{
 };
 
 /// What an engine's calls return.
-pub type Result<T> = std::result::Result<T, EngineError>;
+pub type Result<T, E = EngineError> = std::result::Result<T, E>;
 
 /// A universe of cells under a rule. A new one is empty.
 ///
@@ -118,8 +120,8 @@ pub trait Engine {
 
     /// Does as many of `generations` as fit in about `budget`, and returns how many that was.
     ///
-    /// That is 0 while a device has enough to do already, and in the middle of a step that takes
-    /// longer. Asking for the same number again carries that step on.
+    /// That is 0 while a device has enough to do already or a shader is being compiled, and in the
+    /// middle of a step that takes longer. Asking for the same number again carries that step on.
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128>;
 
     /// Finishes earlier work, and compiles what a run of so many generations will need, so that
@@ -194,6 +196,18 @@ impl View {
             Self::Device(view) => view.fetch(),
         }
     }
+}
+
+/// How long a step may keep its caller waiting, when the caller has nothing else to do.
+pub(crate) const PATIENCE: Duration = Duration::from_millis(50);
+
+/// Does all of `generations`, and waits until the device has.
+pub(crate) fn run(engine: &mut dyn Engine, mut generations: u128) -> Result<()> {
+    while generations > 0 {
+        engine.wait(Until::Ready)?;
+        generations -= engine.advance(generations, PATIENCE)?;
+    }
+    engine.wait(Until::Finished)
 }
 
 fn hash(value: impl Hash) -> u64 {

@@ -3,7 +3,7 @@
 use std::{
     io,
     marker::PhantomData,
-    ops::{Deref, DerefMut},
+    ops::{Deref, DerefMut, Range},
 };
 
 use bytemuck::Pod;
@@ -18,7 +18,18 @@ pub(super) struct Pages<T> {
 
 impl<T: Pod> Pages<T> {
     pub fn zeroed(length: usize) -> io::Result<Self> {
-        Ok(Self { zeros: Zeros::new(length.saturating_mul(size_of::<T>()))?, element: PhantomData })
+        let mut pages = Self::reserved(length)?;
+        pages.commit(0..length)?;
+        Ok(pages)
+    }
+
+    /// For an array of which little may ever be used. No element may be before it is [committed](Self::commit).
+    pub fn reserved(length: usize) -> io::Result<Self> {
+        Ok(Self { zeros: Zeros::reserve(length.saturating_mul(size_of::<T>()))?, element: PhantomData })
+    }
+
+    pub fn commit(&mut self, elements: Range<usize>) -> io::Result<()> {
+        self.zeros.commit(elements.start * size_of::<T>()..elements.end * size_of::<T>())
     }
 
     /// Asks for large pages. They save page faults and address translation, and waste memory if the

@@ -33,6 +33,10 @@ impl<T: 'static> Pending<T> {
     pub(crate) fn gathering<P: 'static>(parts: Vec<Pending<P>>, combine: impl FnOnce(Vec<P>) -> T + 'static) -> Self {
         Self::new(Gathering(parts, combine))
     }
+
+    pub(crate) fn map<U: 'static>(self, convert: impl FnOnce(T) -> U + 'static) -> Pending<U> {
+        Pending::gathering(vec![self], |mut values| convert(values.remove(0)))
+    }
 }
 
 impl<T> Pending<T> {

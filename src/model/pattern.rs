@@ -1,21 +1,21 @@
 //! A set of live cells of any extent, in memory that follows the cells and not their bounding box.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::{Measurement, Point, Rect, Scatter, Tile};
 use crate::memory::{self, OutOfMemory};
 
-/// Live cells, held in tiles that do not overlap.
+/// Live cells, held in tiles that do not overlap. Clones share those.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
-    tiles: Vec<Tile>,
+    tiles: Arc<Vec<Tile>>,
     measurement: Measurement,
 }
 
 impl Pattern {
     /// The cells of tiles that do not overlap.
     pub fn from_tiles(tiles: Vec<Tile>) -> Self {
-        Self { measurement: tiles.iter().map(Tile::measure).sum(), tiles }
+        Self { measurement: tiles.iter().map(Tile::measure).sum(), tiles: Arc::new(tiles) }
     }
 
     /// These cells, which may come in any order.
@@ -64,7 +64,7 @@ impl Pattern {
     pub fn moved(self, dx: i64, dy: i64) -> Self {
         let bounds = self.measurement.bounds.map(|bounds| bounds.moved(dx, dy));
         Self {
-            tiles: self.tiles.into_iter().map(|tile| tile.moved(dx, dy)).collect(),
+            tiles: Arc::new(Arc::unwrap_or_clone(self.tiles).into_iter().map(|tile| tile.moved(dx, dy)).collect()),
             measurement: Measurement { bounds, ..self.measurement },
         }
     }

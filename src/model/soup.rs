@@ -118,7 +118,7 @@ impl Soup {
 /// Threefry-2x32 with 20 rounds (Salmon, Moraes, Dror and Shaw, 2011): a counter-based generator
 /// that needs only what a shader has, 32-bit adds, rotates and xors.
 #[inline(always)]
-fn threefry(seed: u64, counter: [u32; 2]) -> [u32; 2] {
+pub(crate) fn threefry(seed: u64, counter: [u32; 2]) -> [u32; 2] {
     #[inline(always)]
     fn four_rounds([mut a, mut b]: [u32; 2], rotations: [u32; 4], key: [u32; 2]) -> [u32; 2] {
         for rotation in rotations {

@@ -1,11 +1,11 @@
-//! All that the library needs to know of the machine. A desktop and a browser have a file each,
+//! All that the library needs to know of the machine. A desktop and a browser have a module each,
 //! with the same items.
 
 #[cfg_attr(target_family = "wasm", path = "web.rs")]
-#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
 mod machine;
 
-pub(crate) use machine::{Zeros, memory, processor_name};
+pub(crate) use machine::{Background, CAN_WAIT, Zeros, cache_folder, free_on_device, memory, processor_name};
 
 /// In bytes.
 pub(crate) struct Memory {

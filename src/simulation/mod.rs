@@ -9,7 +9,7 @@ use std::{io, time::Duration};
 pub use start::Start;
 
 use crate::{
-    engine::{Engine, EngineError, Gpu, Until, Workload},
+    engine::{Engine, EngineError, Gpu, PATIENCE, Until, Workload},
     format::{Document, Header, Unsuitable},
     model::{Measurement, Rect, Rule, Torus, Universe},
 };
@@ -53,9 +53,6 @@ pub struct Simulation {
     start: Start,
     generation: u128,
 }
-
-/// How long a step may keep its caller waiting, when the caller has nothing else to do.
-const PATIENCE: Duration = Duration::from_millis(50);
 
 impl Simulation {
     /// Runs a pattern as its file asks: under its rule, and on its torus or else on the plane.

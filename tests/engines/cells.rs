@@ -91,7 +91,7 @@ fn cells_off_the_torus_are_refused() {
 
 #[test]
 fn a_count_is_of_the_generation_at_which_it_was_asked_for() {
-    let mut engine = Contender::Gpu(Default::default()).engine(torus(300, 300), Rule::LIFE);
+    let mut engine = Contender::Gpu(crate::support::untuned()).engine(torus(300, 300), Rule::LIFE);
     engine.sow(&soup(1.0, 0, engine.universe().rect())).unwrap();
     let mut pending = engine.measure().unwrap();
     crate::support::run(&mut *engine, 1);

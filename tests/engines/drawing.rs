@@ -74,7 +74,7 @@ fn render_pass(engine: &mut dyn Engine, camera: &Camera) -> Image {
 }
 
 fn gpu_engine(torus: Torus) -> Box<dyn Engine> {
-    Contender::Gpu(Default::default()).engine(torus, Rule::LIFE)
+    Contender::Gpu(crate::support::untuned()).engine(torus, Rule::LIFE)
 }
 
 #[test]

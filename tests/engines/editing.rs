@@ -78,7 +78,7 @@ fn a_pass_that_is_given_up_halfway_leaves_no_trace() {
             }
             for (seed, generations) in [(1, 12), (2, 1), (3, 13)] {
                 edit(&mut *interrupted, 0);
-                interrupted.wait(toruslife::engine::Until::Finished).unwrap();
+                interrupted.prepare(12).unwrap();
                 assert_eq!(interrupted.advance(12, Duration::ZERO).unwrap(), 0, "{contender:?}");
                 edit(&mut *steady, 0);
                 assert!(interrupted.read(torus.rect()).unwrap() == steady.read(torus.rect()).unwrap());

@@ -5,6 +5,8 @@
 mod cells;
 mod drawing;
 mod editing;
+mod failures;
+mod kernels;
 mod plane;
 mod sizes;
 mod skipping;

@@ -2,10 +2,7 @@
 
 use proptest::prelude::*;
 use toruslife::{
-    engine::{
-        Engine,
-        gpu::{Skipping, Tuning},
-    },
+    engine::{Engine, gpu::Skipping},
     model::{Point, Rule, Tile},
 };
 
@@ -58,22 +55,6 @@ fn every_length_of_pass_is_exact() {
     for generations in 1..=25 {
         field.run(generations);
     }
-}
-
-#[test]
-fn every_tuning_switch_keeps_the_result() {
-    let tunings = [
-        Tuning { pass_generations: 8, lanes: 64, ..Tuning::default() },
-        Tuning { pass_generations: 7, lanes: 4, tile_rows: 34, ..Tuning::default() },
-        Tuning { pass_generations: 1, lanes: 128, strip_rows: Some(256), ..Tuning::default() },
-        Tuning { strip_rows: Some(30), ..Tuning::default() },
-    ];
-    let both = |tuning: Tuning| {
-        [Skipping::Always, Skipping::Never].map(|skipping| Contender::Gpu(Tuning { skipping, ..tuning.clone() }))
-    };
-    let mut field = Field::of(tunings.into_iter().flat_map(both).collect(), torus(371, 103), Rule::LIFE);
-    field.sow(soup(0.4, 2, field.rect()));
-    field.run(8 * 7 * 3);
 }
 
 /// Lengths near those at which some layout changes, and any others.

@@ -4,10 +4,10 @@ use std::{sync::LazyLock, time::Duration};
 
 use proptest::test_runner::{Config, RngSeed};
 use toruslife::{
-    catalog,
+    catalog, check,
     engine::{
         CpuEngine, Engine, Gpu, GpuEngine, ReferenceEngine, Until,
-        gpu::{Skipping, Tuning},
+        gpu::{Options, Skipping},
     },
     model::{Density, Point, Rect, Rule, Soup, Tile, Torus, Viewport},
 };
@@ -16,15 +16,14 @@ pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open().unwrap_or_else(|err
 
 /// A device on which small tori need panels, pages, slabs, chunks and folded dispatches.
 pub static CRAMPED_GPU: LazyLock<Gpu> = LazyLock::new(|| {
-    let cramp = |limits| wgpu::Limits {
-        max_texture_dimension_2d: 8,
-        max_texture_array_layers: 16,
-        max_compute_workgroups_per_dimension: 24,
-        max_storage_buffer_binding_size: 1 << 12,
-        ..limits
-    };
-    pollster::block_on(Gpu::request(&Gpu::instance(), None, cramp)).unwrap_or_else(|error| panic!("{error}"))
+    let opened = pollster::block_on(Gpu::request(&Gpu::instance(), None, check::cramped_limits));
+    opened.unwrap_or_else(|error| panic!("{error}"))
 });
+
+/// The adapter's default kernel, whatever the user's cache says.
+pub fn untuned() -> Options {
+    Options { tuning_share: 0.0, cache_folder: None, ..Options::default() }
+}
 
 pub fn seeded(cases: u32) -> Config {
     Config {
@@ -64,7 +63,7 @@ pub fn run(engine: &mut dyn Engine, mut generations: u128) {
 
 #[derive(Clone, Debug)]
 pub enum Contender {
-    Gpu(Tuning),
+    Gpu(Options),
     CrampedGpu(Skipping),
     Cpu,
     BaselineCpu,
@@ -72,7 +71,7 @@ pub enum Contender {
 
 impl Contender {
     pub fn gpu(skipping: Skipping) -> Self {
-        Self::Gpu(Tuning { skipping, ..Tuning::default() })
+        Self::Gpu(Options { skipping, ..untuned() })
     }
 
     /// Each way of stepping that a large device has.
@@ -86,10 +85,10 @@ impl Contender {
     }
 
     pub fn engine(&self, torus: Torus, rule: Rule) -> Box<dyn Engine> {
-        let on = |gpu: &Gpu, tuning| Box::new(GpuEngine::tuned(gpu, torus, rule, tuning).unwrap());
+        let on = |gpu: &Gpu, options| Box::new(GpuEngine::with_options(gpu, torus, rule, options).unwrap());
         match self {
-            Self::Gpu(tuning) => on(&GPU, tuning.clone()),
-            &Self::CrampedGpu(skipping) => on(&CRAMPED_GPU, Tuning { skipping, ..Tuning::default() }),
+            Self::Gpu(options) => on(&GPU, options.clone()),
+            &Self::CrampedGpu(skipping) => on(&CRAMPED_GPU, Options { skipping, ..untuned() }),
             Self::Cpu => Box::new(CpuEngine::new(torus, rule).unwrap()),
             Self::BaselineCpu => Box::new(CpuEngine::new(torus, rule).unwrap().with_baseline_instructions()),
         }

@@ -18,3 +18,9 @@ pub fn brief(number: f64) -> String {
         format!("{number:.2e}")
     }
 }
+
+/// A large number with a power of ten that is a multiple of three, such as `47.2e12`.
+pub fn engineering(number: f64) -> String {
+    let exponent = number.log10() as i32 / 3 * 3;
+    format!("{:.1}e{exponent}", number / 10f64.powi(exponent))
+}

@@ -1,9 +1,13 @@
 //! Recording dispatches.
 
+use std::sync::Arc;
+
 use super::{
-    Gpu,
-    programs::{Chore, GROUP_SIZE, Program},
+    device::Gpu,
+    proof::Proof,
     readback,
+    shaders::{Chore, GROUP_SIZE},
+    stopwatch::Stopwatch,
 };
 use crate::engine::{Pending, Result};
 
@@ -27,7 +31,7 @@ impl Job {
     ) -> Self {
         let parameters = gpu.uniform(parameters);
         let bindings =
-            gpu.bind(&gpu.programs().chore_layout, [parameters.as_entire_binding(), buffer.as_entire_binding()]);
+            gpu.bind(&gpu.pipelines().chore_layout, [parameters.as_entire_binding(), buffer.as_entire_binding()]);
         Self { chore, slab, invocations, bindings }
     }
 
@@ -44,70 +48,86 @@ impl Job {
 /// How many workgroups a dispatch has.
 #[derive(Clone, Copy)]
 pub(super) enum Groups<'a> {
-    Known(u32),
-    /// A shader has written the number into this buffer.
+    Known {
+        across: u32,
+        down: u32,
+    },
+    /// A shader has written the numbers into this buffer.
     Planned(&'a wgpu::Buffer),
 }
 
-/// One submission in the making.
-pub(super) struct Commands {
+/// One submission in the making. It is a single compute pass, so that it runs or fails as a whole.
+pub(super) struct Commands<'a> {
     gpu: Gpu,
-    most_groups: u32,
-    pass: Option<wgpu::ComputePass<'static>>,
+    proof: Arc<Proof>,
+    stopwatch: Option<&'a Stopwatch>,
+    pass: wgpu::ComputePass<'static>,
     encoder: wgpu::CommandEncoder,
+    /// The cells that it has been [given room for](Self::make_room).
+    cells: u64,
 }
 
-impl Commands {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            gpu: gpu.clone(),
-            most_groups: gpu.device().limits().max_compute_workgroups_per_dimension,
-            pass: None,
-            encoder: gpu.device().create_command_encoder(&Default::default()),
-        }
+impl<'a> Commands<'a> {
+    pub fn new(gpu: &Gpu, proof: &Arc<Proof>, stopwatch: Option<&'a Stopwatch>) -> Self {
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        let timestamp_writes = stopwatch.map(Stopwatch::round_a_pass);
+        let pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        Self { gpu: gpu.clone(), proof: proof.clone(), stopwatch, pass: pass.forget_lifetime(), encoder, cells: 0 }
     }
 
-    pub fn dispatch(&mut self, program: Program, bindings: &[&wgpu::BindGroup], groups: Groups<'_>) {
-        let pass =
-            self.pass.get_or_insert_with(|| self.encoder.begin_compute_pass(&Default::default()).forget_lifetime());
-        pass.set_pipeline(&self.gpu.programs().pipeline(self.gpu.device(), program));
+    pub fn dispatch(&mut self, pipeline: &wgpu::ComputePipeline, bindings: &[&wgpu::BindGroup], groups: Groups<'_>) {
+        self.pass.set_pipeline(pipeline);
         for (index, &group) in (0..).zip(bindings) {
-            pass.set_bind_group(index, group, &[]);
+            self.pass.set_bind_group(index, group, &[]);
         }
         match groups {
-            Groups::Known(count) => {
-                let down = count.div_ceil(self.most_groups).max(1);
-                pass.dispatch_workgroups(count.div_ceil(down), down, 1);
-            }
-            Groups::Planned(buffer) => pass.dispatch_workgroups_indirect(buffer, 0),
+            Groups::Known { across, down } => self.pass.dispatch_workgroups(across, down, 1),
+            Groups::Planned(buffer) => self.pass.dispatch_workgroups_indirect(buffer, 0),
         }
     }
 
     pub fn run(&mut self, job: &Job, slab: &wgpu::BindGroup) {
-        let groups = Groups::Known(job.invocations.div_ceil(GROUP_SIZE));
-        self.dispatch(Program::Chore(job.chore), &[slab, &job.bindings], groups);
+        let gpu = self.gpu.clone();
+        let (count, most_across) = (job.invocations.div_ceil(GROUP_SIZE), gpu.pipelines().groups_across);
+        let groups = Groups::Known { across: count.min(most_across), down: count.div_ceil(most_across) };
+        self.dispatch(gpu.pipelines().chore(job.chore), &[slab, &job.bindings], groups);
     }
 
-    pub fn zero(&mut self, buffer: &wgpu::Buffer) {
-        self.pass = None;
-        self.encoder.clear_buffer(buffer, 0, None);
+    /// Submits what has been recorded if, with work on so many more cells, it would be too much.
+    pub fn make_room(&mut self, cells: u64, most_cells: u64) -> Result<()> {
+        if self.cells > 0 && self.cells + cells > most_cells {
+            let next = Self::new(&self.gpu, &self.proof, None);
+            std::mem::replace(self, next).submit()?;
+        }
+        self.cells += cells;
+        Ok(())
     }
 
-    pub fn submit(mut self) -> Result<wgpu::SubmissionIndex> {
-        self.pass = None;
-        let submission = self.gpu.queue().submit([self.encoder.finish()]);
-        self.gpu.check().map(|()| submission)
+    pub fn submit(self) -> Result<wgpu::SubmissionIndex> {
+        let (gpu, proof, encoder) = self.finish();
+        let submission = proof.submit(&gpu, [encoder.finish()]);
+        gpu.check().map(|()| submission.index)
     }
 
     /// Submits, and decodes what the slices hold afterwards.
     pub fn fetch<T>(
-        mut self,
+        self,
         sources: &[wgpu::BufferSlice<'_>],
         decode: impl Fn(&[u8]) -> T + 'static,
     ) -> Result<Pending<T>> {
-        self.pass = None;
-        self.gpu.check()?;
-        let pending = readback::submit_and_fetch(&self.gpu, self.encoder, sources, decode);
-        self.gpu.check().map(|()| pending)
+        let (gpu, proof, encoder) = self.finish();
+        gpu.check()?;
+        let pending = readback::submit_and_fetch(&gpu, &proof, encoder, sources, decode);
+        gpu.check().map(|()| pending)
+    }
+
+    fn finish(mut self) -> (Gpu, Arc<Proof>, wgpu::CommandEncoder) {
+        let (gpu, proof) = (self.gpu.clone(), self.proof.clone());
+        self.dispatch(gpu.pipelines().acknowledge(), &[&proof.bindings], Groups::Known { across: 1, down: 1 });
+        drop(self.pass);
+        if let Some(stopwatch) = self.stopwatch {
+            stopwatch.resolve(&mut self.encoder);
+        }
+        (gpu, proof, self.encoder)
     }
 }

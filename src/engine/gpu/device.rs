@@ -1,13 +1,22 @@
-//! Opening an adapter, and turning its failures into errors.
+//! Opening an adapter, and what all the engines on it share.
 
 use std::{
-    pin::pin,
-    sync::{Arc, OnceLock},
-    task::{Context, Poll, Waker},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
 };
 
-use super::programs::Programs;
+use super::{
+    errors::{failure, outcome_of},
+    pipelines::Pipelines,
+};
 use crate::engine::{EngineError, Result};
+
+/// The cell updates a second that a device is taken to do until it has shown more: under half of
+/// what software manages on two cores.
+const LEAST_RATE: u64 = 10_000_000_000;
 
 /// An open device, with the shaders that have been compiled for it. Clones share both.
 #[derive(Clone, Debug)]
@@ -18,7 +27,9 @@ struct Shared {
     adapter: wgpu::Adapter,
     device: wgpu::Device,
     queue: wgpu::Queue,
-    programs: Programs,
+    info: wgpu::AdapterInfo,
+    pipelines: Pipelines,
+    rate: AtomicU64,
     /// The first failure. wgpu reports them to callbacks, and would otherwise panic.
     fault: Arc<OnceLock<String>>,
 }
@@ -55,6 +66,11 @@ impl Gpu {
             log::info!("{error}");
             EngineError::NoAdapter
         })?;
+        Self::on_adapter(adapter, limit).await
+    }
+
+    /// Opens an adapter of the caller's choice, with whatever `limit` makes of its own limits.
+    pub async fn on_adapter(adapter: wgpu::Adapter, limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits) -> Result<Self> {
         let info = adapter.get_info();
         log::info!(
             "adapter: {} ({:?}, {}, {} {})",
@@ -65,7 +81,11 @@ impl Gpu {
             info.driver_info
         );
 
+        // Timestamps are for tuning, and a browser blurs them too much for that.
+        let is_browser = info.backend == wgpu::Backend::BrowserWebGpu;
+        let wanted_features = if is_browser { wgpu::Features::empty() } else { wgpu::Features::TIMESTAMP_QUERY };
         let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wanted_features,
             required_limits: limit(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
@@ -80,13 +100,24 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| {
             losses.get_or_init(|| format!("the device was lost {message}"));
         });
-        Ok(Self(Arc::new(Shared { programs: Programs::new(&device), adapter, device, queue, fault })))
+        Ok(Self::new(adapter, device, queue, fault))
     }
 
     /// Works on a device of the caller's own, which needs no feature and no more than wgpu's
     /// default limits. Its error handlers are left as they are, so its failures go to those.
+    /// Kernels are tuned on it only if it has [`wgpu::Features::TIMESTAMP_QUERY`].
     pub fn from_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self(Arc::new(Shared { programs: Programs::new(&device), adapter, device, queue, fault: Arc::default() }))
+        Self::new(adapter, device, queue, Arc::default())
+    }
+
+    fn new(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, fault: Arc<OnceLock<String>>) -> Self {
+        let (info, pipelines) = (adapter.get_info(), Pipelines::new(&device));
+        Self(Arc::new(Shared { adapter, device, queue, info, pipelines, rate: LEAST_RATE.into(), fault }))
+    }
+
+    /// What the adapter says of itself.
+    pub fn info(&self) -> &wgpu::AdapterInfo {
+        &self.0.info
     }
 
     /// The adapter that the device was opened on.
@@ -106,12 +137,12 @@ impl Gpu {
 
     /// The adapter's name, which a browser may keep to itself.
     pub fn name(&self) -> String {
-        Some(self.adapter().get_info().name).filter(|name| !name.is_empty()).unwrap_or_else(|| "WebGPU".into())
+        if self.info().name.is_empty() { "WebGPU".into() } else { self.info().name.clone() }
     }
 
     /// Whether the adapter is only a program on the CPU.
     pub fn is_software(&self) -> bool {
-        self.device_type() == wgpu::DeviceType::Cpu
+        self.info().device_type == wgpu::DeviceType::Cpu
     }
 
     /// Fails if the device ever has.
@@ -119,12 +150,25 @@ impl Gpu {
         self.0.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
     }
 
-    pub(super) fn device_type(&self) -> wgpu::DeviceType {
-        self.adapter().get_info().device_type
+    pub(super) fn pipelines(&self) -> &Pipelines {
+        &self.0.pipelines
     }
 
-    pub(super) fn programs(&self) -> &Programs {
-        &self.0.programs
+    /// The most cell updates a second that dense passes have been seen to do. It errs low.
+    pub(super) fn rate(&self) -> f64 {
+        self.0.rate.load(Ordering::Relaxed) as f64
+    }
+
+    pub(super) fn record_rate(&self, rate: f64) {
+        // A browser's clock is so coarse that a submission can seem to take no time.
+        if rate.is_finite() {
+            self.0.rate.fetch_max(rate as u64, Ordering::Relaxed);
+        }
+    }
+
+    /// How long so many cell updates take at that rate.
+    pub(super) fn time_for(&self, updates: f64) -> Duration {
+        Duration::try_from_secs_f64(updates / self.rate()).unwrap_or(Duration::MAX)
     }
 
     pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
@@ -135,14 +179,10 @@ impl Gpu {
 
     /// What `make` makes, unless the device has no memory for it.
     pub(super) fn allocate<T>(&self, make: impl FnOnce() -> T) -> Result<Option<T>> {
-        // Whatever is made from a failed allocation is invalid, so those errors are caught too.
-        let consequences = self.device().push_error_scope(wgpu::ErrorFilter::Validation);
-        let shortage = self.device().push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let made = make();
-        match (verdict(shortage), verdict(consequences)) {
-            (Some(_), _) => Ok(None),
-            (None, Some(error)) => Err(failure(error)),
-            (None, None) => self.check().map(|()| Some(made)),
+        match outcome_of(self.device(), make) {
+            Ok(made) => self.check().map(|()| Some(made)),
+            Err(wgpu::Error::OutOfMemory { .. }) => Ok(None),
+            Err(error) => Err(failure(error)),
         }
     }
 
@@ -184,18 +224,4 @@ impl Gpu {
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         self.device().create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
-}
-
-/// A scope's error. A driver has it at once. A browser cannot be waited for, so there an allocation
-/// that has failed shows as an error of its first use.
-fn verdict(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
-    match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(error) => error,
-        Poll::Pending => None,
-    }
-}
-
-/// Puts one of wgpu's messages, which run over many lines, on one.
-pub(super) fn failure(cause: impl ToString) -> EngineError {
-    EngineError::Device(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
 }

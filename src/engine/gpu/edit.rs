@@ -1,11 +1,11 @@
 //! Moving cells in and out through a staging buffer, and renewing margins and halos.
 
 use super::{
-    Gpu,
-    commands::{Commands, Job},
+    commands::Job,
+    device::Gpu,
     layout::{Layout, Share, TEXEL_BYTES, TEXEL_CELLS},
-    programs::Chore,
-    slabs::Slabs,
+    shaders::Chore,
+    slabs::{Side, Slabs},
 };
 use crate::{
     engine::{Ink, Pending, Result},
@@ -93,14 +93,27 @@ impl Editor {
     }
 
     fn submit(&self, slabs: &Slabs, jobs: &[Job]) -> Result<wgpu::SubmissionIndex> {
-        let mut commands = Commands::new(&self.gpu);
+        let mut commands = slabs.commands(None);
         jobs.iter().for_each(|job| slabs.run(&mut commands, job));
         commands.submit()
     }
 
-    pub fn clear(&self, slabs: &mut Slabs) -> Result<()> {
-        let mut commands = Commands::new(&self.gpu);
-        slabs.clear(&mut commands, &self.job(Chore::Clear, 0, Rect::new(0, 0, 0, 0), Edit::default()));
+    /// Empties both textures, so that every tile sleeps. A submission takes on at most so many cells.
+    pub fn clear(&self, layout: &Layout, slabs: &mut Slabs, most_cells: u64) -> Result<()> {
+        let mut commands = slabs.commands(None);
+        slabs.refresh_flags(&mut commands);
+        for (slab, grid) in layout.slabs.iter().map(|slab| slab.grid).enumerate() {
+            let with_copies = Rect::new(0, 0, (grid.columns * TEXEL_CELLS).into(), grid.rows.into());
+            for band in (Share { slab, area: with_copies, to_torus: 0 }).bands(most_cells) {
+                commands.make_room(band.cells(), most_cells)?;
+                let tiles_down = (band.area.height() as u32).div_ceil(grid.tile_rows) + 1;
+                let job = self.job(Chore::Clear, slab, band.area, Edit::default());
+                let job = job.with_invocations(grid.columns * tiles_down);
+                slabs.run_on(Side::Current, &mut commands, &job);
+                slabs.run_on(Side::Other, &mut commands, &job);
+            }
+        }
+        slabs.run_on_flags(&mut commands, Chore::ClearFlags);
         commands.submit().map(drop)
     }
 
@@ -146,7 +159,7 @@ impl Editor {
     pub fn fetch(&self, layout: &Layout, slabs: &Slabs, rect: Rect) -> Result<Pending<Tile>> {
         let mut chunks = Vec::new();
         for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
-            let mut commands = Commands::new(&self.gpu);
+            let mut commands = slabs.commands(None);
             slabs.run(&mut commands, &self.job(Chore::Extract, slab, area, Edit::default()));
             let staged = self.staging.slice(..texels(area) * TEXEL_BYTES);
             let chunk = commands.fetch(&[staged], move |bytes| {

@@ -5,7 +5,7 @@
 //!
 //! - A width that is not a multiple of 128 gets a *margin*. The cells that fill up the ring repeat
 //!   the torus's first cells and then its last ones, so each edge sees its true neighbours.
-//! - A torus too large for one texture, or for one short dispatch, is cut into slabs, each with a *halo* of its neighbours'
+//! - A torus too large for one texture is cut into slabs, each with a *halo* of its neighbours'
 //!   rows above and below its own.
 //!
 //! Wrong cells creep inwards from the far side of a copy, a cell a generation. The copies are made
@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::tuning::Tuning;
+use super::kernel::LONGEST_STREAMED_PASS;
 use crate::{
     engine::{EngineError, Result},
     model::{Rect, Torus},
@@ -31,6 +31,7 @@ pub(super) struct Layout {
     pub halo: u32,
     /// How many generations the copies last, or `None` if there are none.
     pub copies_last: Option<u32>,
+    pub tile_rows: u32,
     pub slabs: Vec<SlabLayout>,
 }
 
@@ -53,7 +54,6 @@ pub(super) struct Grid {
     pub panel_columns: u32,
     pub page_rows_log2: u32,
     pub pages_across_log2: u32,
-    pub strip_rows: u32,
     pub tile_rows: u32,
 }
 
@@ -67,16 +67,27 @@ pub(super) struct Share {
     pub to_torus: i64,
 }
 
+impl Share {
+    /// The same in bands of whole rows, each of about so many cells.
+    pub fn bands(self, most_cells: u64) -> impl Iterator<Item = Self> {
+        let most_cells = most_cells.min(self.area.width().next_multiple_of(64) * self.area.height());
+        self.area.bands(most_cells).map(move |area| Self { area, ..self })
+    }
+
+    pub fn cells(self) -> u64 {
+        self.area.width() * self.area.height()
+    }
+}
+
 impl Layout {
-    pub fn new(torus: Torus, limits: &wgpu::Limits, device: wgpu::DeviceType, tuning: &Tuning) -> Result<Self> {
-        let (columns, margin) = ring(torus.width(), tuning.pass_generations);
+    /// With copies that last for a pass of at least so many generations.
+    pub fn new(torus: Torus, limits: &wgpu::Limits, longest_pass: u32, tile_rows: u32) -> Result<Self> {
+        let (columns, margin) = ring(torus.width(), longest_pass);
         let pager = Pager::new(columns, limits);
-        let most_rows = pager.most_rows(limits).min(if tuning.short_dispatches {
-            responsive_rows(columns, device)
-        } else {
-            u32::MAX
-        });
-        let halo = if torus.height() <= most_rows { 0 } else { tuning.pass_generations };
+        let most_rows = pager.most_rows(limits);
+        // Where there is room, a halo allows any streamed pass, in case tuning finds a long one faster.
+        let roomy_halo = LONGEST_STREAMED_PASS.min(most_rows / 4);
+        let halo = if torus.height() <= most_rows { 0 } else { longest_pass.max(roomy_halo) };
         // Evening out may halve a slab, and it must still own the rows that its neighbours copy.
         if most_rows < 4 * halo {
             return Err(EngineError::TooWide(torus));
@@ -96,13 +107,17 @@ impl Layout {
                 panel_columns: pager.panel_columns,
                 page_rows_log2: paging.rows_log2,
                 pages_across_log2: paging.across_log2,
-                strip_rows: tuning.strip_rows(columns, rows, device),
-                tile_rows: tuning.tile_rows,
+                tile_rows,
             };
             SlabLayout { own_rows, grid, texture: paging.texture }
         });
         let copies_last = [margin / 2, halo].into_iter().filter(|&cells| cells > 0).min();
-        Ok(Self { torus, columns, halo, copies_last, slabs: slabs.collect() })
+        Ok(Self { torus, columns, halo, copies_last, tile_rows, slabs: slabs.collect() })
+    }
+
+    /// Whether `address` in cells.wgsl needs its long form, which is right for any slab.
+    pub fn is_folded(&self) -> bool {
+        self.slabs.iter().any(|SlabLayout { grid, .. }| grid.panel_columns < grid.columns || grid.pages_across_log2 > 0)
     }
 
     /// The device memory that the slabs take.
@@ -123,25 +138,13 @@ impl Layout {
     }
 }
 
-/// The rows that a device takes through a pass in some milliseconds, since a frame must wait for that.
-fn responsive_rows(columns: u32, device: wgpu::DeviceType) -> u32 {
-    /// With fewer, halos would cost over 1%.
-    const LEAST: u64 = 1280;
-    let cells: u64 = match device {
-        wgpu::DeviceType::Cpu => 1 << 25,
-        wgpu::DeviceType::IntegratedGpu => 1 << 31,
-        _ => 1 << 33,
-    };
-    (cells / u64::from(columns * TEXEL_CELLS)).max(LEAST) as u32
-}
-
 /// The texels in a row, and the cells of margin among them.
-fn ring(width: u32, pass_generations: u32) -> (u32, u32) {
+fn ring(width: u32, longest_pass: u32) -> (u32, u32) {
     // Where one more texel costs little, it buys a margin that lasts for many passes.
     let least_margin = match width {
         _ if width.is_multiple_of(TEXEL_CELLS) => 0,
-        ..1024 => 2 * pass_generations,
-        _ => 96,
+        ..1024 => 2 * longest_pass,
+        _ => 96.max(2 * longest_pass),
     };
     let columns = (width + least_margin).div_ceil(TEXEL_CELLS);
     (columns, columns * TEXEL_CELLS - width)
@@ -152,11 +155,6 @@ fn texels(texture: wgpu::Extent3d) -> u64 {
 }
 
 impl Grid {
-    /// Whether `address` in cells.wgsl needs its long form.
-    pub fn is_folded(self) -> bool {
-        self.panel_columns < self.columns || self.pages_across_log2 > 0
-    }
-
     pub fn tiles(self) -> u32 {
         self.rows.div_ceil(self.tile_rows) * self.columns
     }
@@ -171,12 +169,7 @@ impl Grid {
 
     /// Room for the header, every tile, and two spare slots for each word of flags.
     pub fn work_list_bytes(self) -> u64 {
-        4 * (4 + u64::from(self.tiles()) + 2 * u64::from(self.flag_words()))
-    }
-
-    /// The lanes of a dense pass.
-    pub fn dense_slots(self) -> u32 {
-        self.rows.div_ceil(self.strip_rows) * (self.columns + 2)
+        4 * (7 + u64::from(self.tiles()) + 2 * u64::from(self.flag_words()))
     }
 }
 
@@ -261,7 +254,7 @@ mod tests {
         for limits in [h100(), wgpu::Limits::default()] {
             for (width, height) in sizes {
                 let torus = Torus::new(width, height).unwrap();
-                let layout = Layout::new(torus, &limits, wgpu::DeviceType::DiscreteGpu, &Tuning::default()).unwrap();
+                let layout = Layout::new(torus, &limits, 6, 16).unwrap();
                 let bits = 8.0 * layout.bytes() as f64 / torus.area() as f64;
                 assert!((2.0..2.15).contains(&bits), "{torus}: {bits}");
                 for SlabLayout { texture, grid, .. } in layout.slabs {
@@ -276,12 +269,10 @@ mod tests {
 
     #[test]
     fn a_round_torus_needs_no_copies_and_no_folding() {
-        let layout =
-            Layout::new(Torus::new(65536, 65536).unwrap(), &h100(), wgpu::DeviceType::DiscreteGpu, &Tuning::default())
-                .unwrap();
+        let layout = Layout::new(Torus::new(65536, 65536).unwrap(), &h100(), 6, 16).unwrap();
         assert_eq!(layout.copies_last, None);
-        let [SlabLayout { grid, texture, .. }] = &layout.slabs[..] else { panic!("{layout:?}") };
+        let [SlabLayout { texture, .. }] = &layout.slabs[..] else { panic!("{layout:?}") };
         assert_eq!((texture.width, texture.height, texture.depth_or_array_layers), (512, 32768, 2));
-        assert_eq!((grid.strip_rows, grid.is_folded()), (256, false));
+        assert!(!layout.is_folded());
     }
 }

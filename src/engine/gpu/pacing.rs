@@ -4,109 +4,197 @@ use std::{collections::VecDeque, time::Duration};
 
 use web_time::Instant;
 
-use super::schedule::{News, Schedule};
+use super::shaders::PARTS;
 use crate::engine::{Pending, Result};
 
 /// One for the device to work on, and one so that it never has to wait for us.
 const MOST_IN_FLIGHT: usize = 2;
 /// Activity can grow within a submission, so even the cheapest passes come in limited numbers.
-const MOST_SWEEPS: usize = 512;
-
-/// The longest that news is taken to travel. In a browser it comes about once a frame.
+const MOST_DISPATCHES: u64 = 512;
+/// A submission is at most this many times as large as the last that was timed.
+const MOST_GROWTH: f64 = 4.0;
+/// The longest that a result is taken to travel. In a browser it comes about once a frame.
 const LONGEST_DELAY: Duration = Duration::from_millis(20);
+/// What a submission may take if no tile sleeps. Windows resets a GPU that is busy for two seconds.
+pub(super) const LONGEST_SUBMISSION: Duration = Duration::from_millis(200);
 
-pub(super) struct Flight {
-    /// A sweep takes one slab through a pass.
-    pub sweeps: usize,
-    /// The length of its last tracked pass, if that has news.
-    pub tracked: Option<u32>,
-    /// What that pass found. Its arrival shows that the flight has landed.
-    pub news: Pending<News>,
-    pub submitted: Instant,
+struct Flight<Work, Report> {
+    work: Work,
+    /// Of passes, which have [`PARTS`] each.
+    parts: u64,
+    /// Its arrival shows that the flight has landed.
+    report: Pending<Report>,
+    submitted: Instant,
 }
 
-#[derive(Default)]
-pub(super) struct Pacing {
-    flights: VecDeque<Flight>,
-    /// How many of the flights left before something changed that outdates their news.
+/// A submission that the device has finished.
+pub(super) struct Landing<Work, Report> {
+    pub work: Work,
+    pub report: Report,
+    /// Whether something has changed since it left, so that its report is no guide.
+    pub is_outdated: bool,
+    /// No less than it took.
+    pub since_submission: Duration,
+    /// About what it took.
+    pub duration: Duration,
+}
+
+pub(super) struct Pacing<Work, Report> {
+    flights: VecDeque<Flight<Work, Report>>,
+    /// How many of the flights are outdated.
     outdated: usize,
     last_landing: Option<Instant>,
-    /// The latest sweeps to be timed, and how long they took.
-    timed: Option<(usize, Duration)>,
-    /// The shortest flight so far, much of which may have been the news on its way.
+    /// The latest parts to be timed, and how long they took.
+    timed: Option<(u64, Duration)>,
+    /// The shortest flight so far, much of which may have been its report on the way.
     quickest: Option<Duration>,
+    most_parts: u64,
 }
 
-impl Pacing {
+/// What is left of the work that one submission may hold.
+pub(super) struct Allowance {
+    /// By what recent passes took.
+    parts: u64,
+    /// By what passes would take if no tile slept.
+    seconds: f64,
+}
+
+impl Allowance {
+    /// How many more parts fit, of a pass that could take so long in all.
+    pub fn parts_fitting(&self, worst_seconds: f64) -> u32 {
+        let safe = self.seconds.max(0.0) / worst_seconds.max(f64::MIN_POSITIVE) * f64::from(PARTS);
+        self.parts.min(safe as u64).min(PARTS.into()) as u32
+    }
+
+    pub fn spend(&mut self, parts: u32, worst_seconds: f64) {
+        self.parts = self.parts.saturating_sub(parts.into());
+        self.seconds -= worst_seconds * f64::from(parts) / f64::from(PARTS);
+    }
+}
+
+impl<Work, Report> Pacing<Work, Report> {
+    /// For passes that dispatch once for each of so many slabs.
+    pub fn new(slabs: usize) -> Self {
+        let most_parts = (MOST_DISPATCHES / slabs as u64).max(1) * u64::from(PARTS);
+        Self { flights: VecDeque::new(), outdated: 0, last_landing: None, timed: None, quickest: None, most_parts }
+    }
+
     pub fn is_full(&self) -> bool {
         self.flights.len() >= MOST_IN_FLIGHT
     }
 
-    /// How many sweeps should fit the budget. It starts at one, and grows as they are timed.
-    pub fn sweeps_in(&self, budget: Duration) -> usize {
-        let Some(((sweeps, elapsed), quickest)) = self.timed.zip(self.quickest) else { return 1 };
-        let room = budget.saturating_add(quickest.min(LONGEST_DELAY)).div_duration_f64(elapsed).min(4.0);
-        let fitting = sweeps as f64 * room;
-        (if room > 1.3 { fitting.ceil() } else { fitting.round() } as usize).clamp(1, MOST_SWEEPS)
+    pub fn in_flight(&self) -> impl Iterator<Item = &Work> {
+        self.flights.iter().map(|flight| &flight.work)
     }
 
-    pub fn launch(&mut self, flight: Flight) {
-        self.flights.push_back(flight);
+    /// What should fit the budget. It starts at one pass or less, and grows as passes are timed.
+    pub fn allowance(&self, budget: Duration) -> Allowance {
+        let Some(((parts, elapsed), quickest)) = self.timed.zip(self.quickest) else {
+            let seconds = (MOST_GROWTH * budget.as_secs_f64()).min(LONGEST_SUBMISSION.as_secs_f64());
+            return Allowance { parts: PARTS.into(), seconds };
+        };
+        let room = budget.saturating_add(quickest.min(LONGEST_DELAY)).div_duration_f64(elapsed).min(MOST_GROWTH);
+        let passes = parts as f64 * room / f64::from(PARTS);
+        // A submission that holds a whole pass holds only whole ones, so a fraction would be lost.
+        let passes = match passes {
+            ..0.75 => passes,
+            _ if room > 1.3 => passes.ceil(),
+            _ => passes.round(),
+        };
+        let parts = ((passes * f64::from(PARTS)).ceil() as u64).min(self.most_parts);
+        Allowance { parts, seconds: LONGEST_SUBMISSION.as_secs_f64() }
+    }
+
+    pub fn launch(&mut self, work: Work, parts: u64, report: Pending<Report>) {
+        self.flights.push_back(Flight { work, parts, report, submitted: Instant::now() });
     }
 
     /// Passes may cost anything from here on.
-    pub fn forget(&mut self) {
-        self.outdated = self.flights.len();
+    pub fn forget_timing(&mut self) {
         self.timed = None;
     }
 
-    /// Takes in the flights that have landed, after waiting for the oldest if `wait` is set.
-    pub fn land(&mut self, schedule: &mut Schedule, mut wait: bool) -> Result<()> {
-        let Some(oldest) = self.flights.front() else { return Ok(()) };
+    /// The cells or the rule have changed.
+    pub fn outdate_flights(&mut self) {
+        self.outdated = self.flights.len();
+        self.forget_timing();
+    }
+
+    /// The flights that have landed, after waiting until no more than `most_left` have not.
+    pub fn land(&mut self, most_left: usize) -> Result<Vec<Landing<Work, Report>>> {
+        let Some(oldest) = self.flights.front() else { return Ok(Vec::new()) };
         let start = self.last_landing.map_or(oldest.submitted, |landing| landing.max(oldest.submitted));
-        let mut sweeps = 0;
-        while let Some(oldest) = self.flights.front_mut() {
-            if !std::mem::take(&mut wait) && !oldest.news.is_ready()? {
-                break;
-            }
-            let Some(flight) = self.flights.pop_front() else { break };
-            let news = flight.news.wait()?;
-            self.last_landing = Some(Instant::now());
-            if self.outdated > 0 {
+        let (mut landings, mut parts, mut previous_landing) = (Vec::new(), 0, start);
+        while let Some(flight) = self.next_to_land(most_left)? {
+            let (report, now) = (flight.report.wait()?, Instant::now());
+            let is_outdated = self.outdated > 0;
+            if is_outdated {
                 self.outdated -= 1;
-                continue;
+            } else {
+                // Flights that are seen to land together can only be timed together.
+                parts += flight.parts;
+                self.timed = Some((parts, now - start));
+                self.quickest = Some(self.quickest.map_or(now - start, |quickest| quickest.min(now - start)));
             }
-            sweeps += flight.sweeps;
-            let elapsed = start.elapsed();
-            (self.timed, self.quickest) =
-                (Some((sweeps, elapsed)), Some(self.quickest.unwrap_or(elapsed).min(elapsed)));
-            if flight.tracked.is_some_and(|generations| schedule.learn(generations, news)) {
-                (sweeps, self.timed) = (0, None);
-            }
+            // Any longer, and the caller was away.
+            let duration = (now - previous_landing).min(LONGEST_SUBMISSION);
+            let since_submission = now - flight.submitted;
+            landings.push(Landing { work: flight.work, report, is_outdated, since_submission, duration });
+            (self.last_landing, previous_landing) = (Some(now), now);
         }
-        Ok(())
+        Ok(landings)
+    }
+
+    fn next_to_land(&mut self, most_left: usize) -> Result<Option<Flight<Work, Report>>> {
+        let must_wait = self.flights.len() > most_left;
+        let Some(oldest) = self.flights.front_mut() else { return Ok(None) };
+        Ok(if must_wait || oldest.report.is_ready()? { self.flights.pop_front() } else { None })
     }
 }
+
+/// For [`Pacing::land`]: so many flights may stay out if there is to be room for another.
+pub(super) const LEAVES_ROOM: usize = MOST_IN_FLIGHT - 1;
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// Where submissions settle, when a sweep takes so long and news so much longer.
-    fn sweeps(each: Duration, delay: Duration) -> usize {
-        let mut pacing = Pacing { quickest: Some(each + delay), ..Pacing::default() };
+    const BUDGET: Duration = Duration::from_millis(8);
+
+    /// The passes at which submissions settle, when one takes so long and a report so much longer.
+    fn passes(each: Duration, delay: Duration) -> f64 {
+        let mut pacing = Pacing::<(), ()> { quickest: Some(each.min(BUDGET / 8) + delay), ..Pacing::new(1) };
+        let mut passes = 0.0;
         for _ in 0..50 {
-            let sweeps = pacing.sweeps_in(Duration::from_millis(8));
-            pacing.timed = Some((sweeps, each * sweeps as u32 + delay));
+            let parts = pacing.allowance(BUDGET).parts;
+            passes = parts as f64 / f64::from(PARTS);
+            pacing.timed = Some((parts, each.mul_f64(passes) + delay));
         }
-        pacing.sweeps_in(Duration::from_millis(8))
+        passes
     }
 
     #[test]
-    fn slow_news_does_not_starve_the_device() {
+    fn slow_reports_do_not_starve_the_device() {
         for delay in [0, 1, 16].map(Duration::from_millis) {
-            assert!((60..=90).contains(&sweeps(Duration::from_micros(100), delay)), "{delay:?}");
+            assert!((60.0..=90.0).contains(&passes(Duration::from_micros(100), delay)), "{delay:?}");
         }
-        assert_eq!(sweeps(Duration::from_millis(50), Duration::ZERO), 1);
+    }
+
+    #[test]
+    fn a_pass_that_is_longer_than_the_budget_is_cut_up() {
+        assert!((0.008..0.01).contains(&passes(Duration::from_secs(1), Duration::ZERO)));
+    }
+
+    #[test]
+    fn no_submission_could_wake_the_watchdog() {
+        // Sleeping ash has been fast, but a pass that woke it all would take five seconds.
+        let (timed, quickest) = (Some((100 * u64::from(PARTS), BUDGET)), Some(BUDGET));
+        for pacing in [Pacing::<(), ()> { timed, quickest, ..Pacing::new(1) }, Pacing::new(1)] {
+            let mut allowance = pacing.allowance(Duration::MAX);
+            let parts = allowance.parts_fitting(5.0);
+            assert_eq!(parts, PARTS / 25);
+            allowance.spend(parts, 5.0);
+            assert_eq!(allowance.parts_fitting(5.0), 0);
+        }
     }
 }

@@ -1,21 +1,22 @@
 //! Deciding between dense passes and passes that skip sleeping tiles.
 //!
-//! Both are always exact, so the decision can rest on old news: the length of a recent work list,
-//! read back without waiting. While passes are dense, a probe of two tracked ones now and then
-//! brings that news, which keeps all bookkeeping out of a young soup's kernel.
+//! Both are always exact, so the decision can rest on old figures: the length of a recent work
+//! list, read back without waiting. While passes are dense, a probe of two tracked ones now and
+//! then brings those figures, which keeps all bookkeeping out of a young soup's kernel.
 
 use super::{
-    layout::Layout,
-    tuning::{Skipping, Tuning},
+    kernel::Kernel,
+    layout::{Layout, TEXEL_CELLS},
+    options::Skipping,
 };
-use crate::model::Rule;
+use crate::model::{Rect, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pass {
     pub generations: u32,
     /// Which tiles to step and track, or `None` to step all and track none.
     pub wake: Option<Wake>,
-    /// Whether it follows an untracked pass. Then it steps every tile, and its work list is no news.
+    /// Whether it follows an untracked pass. Then it steps every tile, and its work list tells nothing.
     pub is_blind: bool,
 }
 
@@ -41,12 +42,16 @@ enum Mode {
 const PROBE_PASSES: u32 = 2;
 const SHORTEST_INTERVAL: u32 = 8;
 const LONGEST_INTERVAL: u32 = 128;
+/// A tile and its neighbours.
+const TILES_WOKEN_BY_ONE: u64 = 9;
 
 /// What a tracked pass found.
 #[derive(Clone, Copy, Default)]
-pub(super) struct News {
+pub(super) struct PassStats {
     /// The length of its work list.
     pub slots: u64,
+    /// The tiles that had live cells before it.
+    pub occupied_tiles: u64,
     /// Whether it changed any cell of the torus.
     pub stirred: bool,
 }
@@ -62,22 +67,32 @@ pub(super) struct Schedule {
     last_was_tracked: bool,
     /// A number of generations after which the whole torus is known to repeat.
     period: Option<u32>,
+    tiles: u64,
+    tile_rows: u32,
+    /// About the most tiles that a tracked pass could now step.
+    tiles_in_use: u64,
 }
 
 impl Schedule {
-    pub fn new(layout: &Layout, tuning: &Tuning) -> Self {
-        let streamed = |rows: u32| u64::from(rows + 2 * tuning.pass_generations);
-        let dense: u64 =
-            layout.slabs.iter().map(|slab| u64::from(slab.grid.dense_slots()) * streamed(slab.grid.strip_rows)).sum();
-        let tracked_whole: u64 = layout.slabs.iter().map(|slab| u64::from(slab.grid.tiles())).sum();
-        let break_even = (dense / streamed(tuning.tile_rows)).min(tracked_whole) * 3 / 4;
+    /// For tracked passes by a streaming kernel.
+    pub fn new(layout: &Layout, kernel: &Kernel, skipping: Skipping) -> Self {
+        let rows_streamed = |rows: u32| u64::from(rows + 2 * kernel.generations);
+        let (mut dense_cost, mut tiles) = (0, 0);
+        for grid in layout.slabs.iter().map(|slab| slab.grid) {
+            let lanes = u64::from(kernel.groups(grid.columns, grid.rows)) * u64::from(kernel.lanes - 2);
+            dense_cost += lanes * rows_streamed(kernel.strip_rows_in(grid.rows));
+            tiles += u64::from(grid.tiles());
+        }
         Self {
-            skipping: tuning.skipping,
+            skipping,
             mode: Mode::Sparse,
-            break_even,
+            break_even: (dense_cost / rows_streamed(layout.tile_rows)).min(tiles) * 3 / 4,
             last: None,
             last_was_tracked: true,
             period: None,
+            tiles,
+            tile_rows: layout.tile_rows,
+            tiles_in_use: 0,
         }
     }
 
@@ -85,19 +100,27 @@ impl Schedule {
         self.period
     }
 
-    pub fn next(&mut self, rule: Rule, generations: u32) -> Pass {
-        let tracked = match (self.skipping, &mut self.mode) {
+    /// About the largest share of the torus that the latest pass, a count or a view could work on.
+    pub fn share_in_use(&self) -> f64 {
+        self.tiles_in_use.min(self.tiles) as f64 / self.tiles as f64
+    }
+
+    pub fn next_is_tracked(&self) -> bool {
+        match (self.skipping, self.mode) {
             (Skipping::Never, _) => false,
             (Skipping::Always, _) | (Skipping::Auto, Mode::Sparse) => true,
-            (Skipping::Auto, Mode::Dense { passes, interval }) => {
-                *passes += 1;
-                let probing = *passes > *interval;
-                if *passes == *interval + PROBE_PASSES {
-                    (*passes, *interval) = (0, LONGEST_INTERVAL.min(4 * *interval));
-                }
-                probing
+            (Skipping::Auto, Mode::Dense { passes, interval }) => passes >= interval,
+        }
+    }
+
+    pub fn next(&mut self, rule: Rule, generations: u32) -> Pass {
+        let tracked = self.next_is_tracked();
+        if let Mode::Dense { passes, interval } = &mut self.mode {
+            *passes += 1;
+            if *passes == *interval + PROBE_PASSES {
+                (*passes, *interval) = (0, LONGEST_INTERVAL.min(4 * *interval));
             }
-        };
+        }
         let wake = if self.last.replace((rule, generations)) == Some((rule, generations)) {
             Wake::Changed
         } else if rule.fills_empty_space() {
@@ -105,19 +128,20 @@ impl Schedule {
         } else {
             Wake::Occupied
         };
-        Pass {
-            generations,
-            wake: tracked.then_some(wake),
-            is_blind: !std::mem::replace(&mut self.last_was_tracked, tracked),
+        let is_blind = !std::mem::replace(&mut self.last_was_tracked, tracked);
+        if !tracked || is_blind || wake == Wake::All {
+            self.expect_every_tile();
         }
+        Pass { generations, wake: tracked.then_some(wake), is_blind }
     }
 
-    /// Takes in the news of a tracked pass, and says whether passes may now be
-    /// slower than they have been.
-    pub fn learn(&mut self, generations: u32, News { slots, stirred }: News) -> bool {
+    /// Takes in what a tracked pass found, and says whether passes may now be slower than they
+    /// have been.
+    pub fn learn(&mut self, generations: u32, PassStats { slots, occupied_tiles, stirred }: PassStats) -> bool {
         if !stirred {
             self.period = Some(generations);
         }
+        self.tiles_in_use = slots.max(TILES_WOKEN_BY_ONE * occupied_tiles);
         let turns_dense = slots > self.break_even && self.mode == Mode::Sparse;
         if turns_dense {
             self.mode = Mode::Dense { passes: 0, interval: SHORTEST_INTERVAL };
@@ -133,9 +157,19 @@ impl Schedule {
     }
 
     pub fn expect_empty(&mut self) {
-        self.mode = Mode::Sparse;
+        (self.mode, self.tiles_in_use) = (Mode::Sparse, 0);
         // Two empty textures are not one pass apart under every rule.
         self.last = None;
+    }
+
+    pub fn expect_cells_in(&mut self, rect: Rect) {
+        // A rectangle may straddle one more tile than it fills, and wakes one on either side.
+        let tiles = |cells: u64, in_a_tile: u32| cells / u64::from(in_a_tile) + 4;
+        self.tiles_in_use += tiles(rect.width(), TEXEL_CELLS) * tiles(rect.height(), self.tile_rows);
+    }
+
+    pub fn expect_every_tile(&mut self) {
+        self.tiles_in_use = self.tiles;
     }
 
     pub fn expect_soup(&mut self) {
@@ -146,16 +180,21 @@ impl Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Torus;
+    use crate::{engine::gpu::testing::any_kernel, model::Torus};
+
+    fn empty() -> Schedule {
+        let kernel = any_kernel().sized_for(Torus::DEFAULT, wgpu::DeviceType::DiscreteGpu);
+        Schedule::new(&Layout::new(Torus::DEFAULT, &Default::default(), 6, 16).unwrap(), &kernel, Skipping::Auto)
+    }
 
     fn soup() -> Schedule {
-        let tuning = Tuning::default();
-        let mut schedule = Schedule::new(
-            &Layout::new(Torus::DEFAULT, &Default::default(), wgpu::DeviceType::DiscreteGpu, &tuning).unwrap(),
-            &tuning,
-        );
+        let mut schedule = empty();
         schedule.expect_soup();
         schedule
+    }
+
+    fn stats(slots: u64) -> PassStats {
+        PassStats { slots, occupied_tiles: slots, stirred: true }
     }
 
     fn tracked_among(schedule: &mut Schedule, passes: usize) -> usize {
@@ -168,12 +207,14 @@ mod tests {
     }
 
     #[test]
-    fn ash_is_skipped_even_if_news_comes_a_pass_late() {
+    fn ash_is_skipped_even_if_its_figures_come_a_pass_late() {
         let (mut schedule, mut late) = (soup(), None);
         for _ in 0..200 {
             let pass = schedule.next(Rule::LIFE, 6);
-            let news = pass.wake.filter(|_| !pass.is_blind).map(|_| News { slots: 1000, stirred: true });
-            std::mem::replace(&mut late, news).into_iter().for_each(|news| _ = schedule.learn(6, news));
+            let found = pass.wake.filter(|_| !pass.is_blind).map(|_| stats(1000));
+            if let Some(found) = std::mem::replace(&mut late, found) {
+                schedule.learn(6, found);
+            }
         }
         assert_eq!(tracked_among(&mut schedule, 50), 50);
     }
@@ -181,10 +222,20 @@ mod tests {
     #[test]
     fn skipping_follows_the_work_list() {
         let mut schedule = soup();
-        assert!(!schedule.learn(6, News { slots: 1000, stirred: true }));
+        assert!(!schedule.learn(6, stats(1000)));
         assert_eq!(tracked_among(&mut schedule, 50), 50);
-        assert!(schedule.learn(6, News { slots: 130_000, stirred: true }));
+        assert!(schedule.learn(6, stats(130_000)));
         assert_eq!(tracked_among(&mut schedule, 50), 4);
         assert_eq!(schedule.period(), None);
+    }
+
+    #[test]
+    fn sleeping_ash_counts_as_work_that_a_pass_could_have() {
+        let mut schedule = empty();
+        schedule.expect_cells_in(Rect::centred(3, 3));
+        schedule.next(Rule::LIFE, 6);
+        assert!(schedule.share_in_use() < 0.001);
+        schedule.learn(6, PassStats { slots: 10, occupied_tiles: 100_000, stirred: true });
+        assert_eq!(schedule.share_in_use(), 1.0);
     }
 }

@@ -1,34 +1,56 @@
 //! The cells on the device: each slab's two textures and their flags.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use super::{
-    Gpu,
     commands::{Commands, Groups, Job},
+    device::Gpu,
+    kernel::Kernel,
     layout::{Grid, Layout, SlabLayout},
-    programs::{Chore, Program, StepVariant},
-    schedule::{Pass, Wake},
-    tuning::Tuning,
+    proof::Proof,
+    schedule::{Pass, PassStats, Wake},
+    shaders::{Chore, PARTS},
+    stopwatch::Stopwatch,
 };
-use crate::{engine::Result, model::Rule};
+use crate::engine::Result;
 
-/// `Launch` of plan.wgsl.
-#[derive(Clone, Copy, bytemuck::NoUninit)]
+/// `Launch` of step/pass.wgsl.
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::NoUninit)]
 #[repr(C)]
 pub(super) struct Launch {
-    pub most_groups: u32,
+    pub first_group: u32,
+    pub groups_across: u32,
+    pub strip_rows: u32,
+}
+
+/// `Portion` of plan.wgsl.
+#[derive(Clone, Copy, Default, PartialEq, bytemuck::NoUninit)]
+#[repr(C)]
+pub(super) struct Portion {
+    pub first_part: u32,
+    pub end_part: u32,
     pub lanes: u32,
 }
 
+/// Where `length`, `occupied_tiles` and `stirred` are in a work list.
+const STATS_BYTES: Range<u64> = 8..20;
+
+/// A kernel, compiled for one rule and kind of pass.
+pub(super) struct Stepper {
+    pub kernel: Kernel,
+    pub pipeline: wgpu::ComputePipeline,
+}
+
 struct Slab {
+    index: usize,
     grid: Grid,
     /// For reading each texture and writing the other.
     bindings: [wgpu::BindGroup; 2],
-    flags: [wgpu::Buffer; 2],
     work_list: wgpu::Buffer,
     dispatch_size: wgpu::Buffer,
-    /// Has the parameters of every chore of plan.wgsl.
-    plan: Job,
+    /// The latest parameters and what binds them, since most passes have those of the one before.
+    launch: (Launch, wgpu::BindGroup),
+    portion: (Portion, Job),
 }
 
 /// One texture of each pair.
@@ -40,6 +62,9 @@ pub(super) enum Side {
 }
 
 pub(super) struct Slabs {
+    pub gpu: Gpu,
+    /// Covers all work on these cells.
+    pub proof: Arc<Proof>,
     slabs: Vec<Slab>,
     /// Which texture of each pair holds the present generation.
     current: usize,
@@ -48,7 +73,7 @@ pub(super) struct Slabs {
 }
 
 impl Slab {
-    fn new(gpu: &Gpu, index: usize, &SlabLayout { grid, texture, .. }: &SlabLayout, tuning: &Tuning) -> Self {
+    fn new(gpu: &Gpu, index: usize, &SlabLayout { grid, texture, .. }: &SlabLayout) -> Self {
         let textures = [(); 2].map(|()| {
             let descriptor = wgpu::TextureDescriptor {
                 label: Some("cells"),
@@ -70,7 +95,7 @@ impl Slab {
         let uniform = gpu.uniform(&grid);
         let bindings = [(0, 1), (1, 0)].map(|(before, after)| {
             gpu.bind(
-                &gpu.programs().slab_layout,
+                &gpu.pipelines().slab_layout,
                 [
                     uniform.as_entire_binding(),
                     wgpu::BindingResource::TextureView(&textures[before]),
@@ -82,30 +107,66 @@ impl Slab {
             )
         });
         let dispatch_size = gpu.buffer("dispatch size", 12, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT);
-        let launch =
-            Launch { most_groups: gpu.device().limits().max_compute_workgroups_per_dimension, lanes: tuning.lanes };
-        let plan = Job::new(gpu, Chore::PlanChanged, index, grid.flag_words(), &launch, &dispatch_size);
-        Self { grid, bindings, flags, work_list, dispatch_size, plan }
+        let launch = bind_launch(gpu, Launch::default());
+        let portion = bind_portion(gpu, index, &dispatch_size, Portion::default());
+        Self { index, grid, bindings, work_list, dispatch_size, launch, portion }
     }
 
-    fn program(&self, pass: Pass, rule: Rule, tuning: &Tuning) -> Program {
-        Program::Step(StepVariant {
-            generations: pass.generations,
-            lanes: tuning.lanes,
-            tracked: pass.wake.is_some(),
-            folded: self.grid.is_folded(),
-            rule,
-            life_circuit: tuning.circuit.clone(),
-        })
+    /// A chore of plan.wgsl that takes each word of flags.
+    fn flags_job(&self, chore: Chore) -> Job {
+        self.portion.1.then(chore).with_invocations(self.grid.flag_words())
     }
+
+    /// Steps these parts of all its texels.
+    fn step_dense(&mut self, gpu: &Gpu, commands: &mut Commands, side: usize, stepper: &Stepper, parts: Range<u32>) {
+        let Grid { columns, rows, .. } = self.grid;
+        let all_groups = u64::from(stepper.kernel.groups(columns, rows));
+        let groups_before = |part: u32| (all_groups * u64::from(part) / u64::from(PARTS)) as u32;
+        let (first_group, end_group) = (groups_before(parts.start), groups_before(parts.end));
+        if first_group == end_group {
+            return;
+        }
+        // A few groups to spare do no harm: they write what the next part will write again.
+        let down = (end_group - first_group).div_ceil(gpu.pipelines().groups_across);
+        let across = (end_group - first_group).div_ceil(down);
+        let launch = Launch { first_group, groups_across: across, strip_rows: stepper.kernel.strip_rows_in(rows) };
+        if self.launch.0 != launch {
+            self.launch = bind_launch(gpu, launch);
+        }
+        commands.dispatch(&stepper.pipeline, &[&self.bindings[side], &self.launch.1], Groups::Known { across, down });
+    }
+
+    /// Steps these parts of its work list.
+    fn step_listed(&mut self, gpu: &Gpu, commands: &mut Commands, side: usize, stepper: &Stepper, parts: Range<u32>) {
+        let portion = Portion { first_part: parts.start, end_part: parts.end, lanes: stepper.kernel.lanes };
+        if self.portion.0 != portion {
+            self.portion = bind_portion(gpu, self.index, &self.dispatch_size, portion);
+        }
+        commands.run(&self.portion.1, &self.bindings[side]);
+        let groups = Groups::Planned(&self.dispatch_size);
+        commands.dispatch(&stepper.pipeline, &[&self.bindings[side], &self.launch.1], groups);
+    }
+}
+
+fn bind_launch(gpu: &Gpu, launch: Launch) -> (Launch, wgpu::BindGroup) {
+    (launch, gpu.bind(&gpu.pipelines().launch_layout, [gpu.uniform(&launch).as_entire_binding()]))
+}
+
+fn bind_portion(gpu: &Gpu, slab: usize, dispatch_size: &wgpu::Buffer, portion: Portion) -> (Portion, Job) {
+    (portion, Job::new(gpu, Chore::SizeDispatch, slab, 1, &portion, dispatch_size))
 }
 
 impl Slabs {
     /// Stops at the first slab that the device has no memory for.
-    pub fn new(gpu: &Gpu, layout: &Layout, tuning: &Tuning) -> Result<Option<Self>> {
-        let slabs =
-            layout.slabs.iter().enumerate().map(|(index, slab)| gpu.allocate(|| Slab::new(gpu, index, slab, tuning)));
-        Ok(slabs.collect::<Result<Option<_>>>()?.map(|slabs| Self { slabs, current: 0, flags_are_stale: false }))
+    pub fn new(gpu: &Gpu, layout: &Layout) -> Result<Option<Self>> {
+        let Some(proof) = gpu.allocate(|| Arc::new(Proof::new(gpu)))? else { return Ok(None) };
+        let slabs = layout.slabs.iter().enumerate().map(|(index, slab)| gpu.allocate(|| Slab::new(gpu, index, slab)));
+        let slabs = slabs.collect::<Result<Option<_>>>()?;
+        Ok(slabs.map(|slabs| Self { gpu: gpu.clone(), proof, slabs, current: 0, flags_are_stale: false }))
+    }
+
+    pub fn commands<'a>(&self, stopwatch: Option<&'a Stopwatch>) -> Commands<'a> {
+        Commands::new(&self.gpu, &self.proof, stopwatch)
     }
 
     /// Runs a job on the present generation.
@@ -118,59 +179,71 @@ impl Slabs {
         commands.run(job, &self.slabs[job.slab].bindings[self.current ^ usize::from(side == Side::Other)]);
     }
 
+    /// Runs a chore of plan.wgsl on the flags of every slab.
+    pub fn run_on_flags(&self, commands: &mut Commands, chore: Chore) {
+        self.slabs.iter().for_each(|slab| self.run(commands, &slab.flags_job(chore)));
+    }
+
     /// Makes the flags safe to go by.
     pub fn refresh_flags(&mut self, commands: &mut Commands) {
         if std::mem::take(&mut self.flags_are_stale) {
-            self.slabs.iter().for_each(|slab| self.run(commands, &slab.plan.then(Chore::WakeAll)));
+            self.run_on_flags(commands, Chore::WakeAll);
         }
     }
 
-    /// Empties both textures, so that every tile sleeps. `any_edit` lends its bindings.
-    pub fn clear(&mut self, commands: &mut Commands, any_edit: &Job) {
-        self.refresh_flags(commands);
-        for slab in &self.slabs {
-            let job = any_edit.then(Chore::Clear).with_invocations(slab.grid.tiles());
-            slab.bindings.iter().for_each(|side| commands.run(&job, side));
-            slab.flags.iter().for_each(|flags| commands.zero(flags));
+    /// Does some of a pass's [`PARTS`]. They must come in order, and the last ends the pass.
+    ///
+    /// All parts cost the same, so that timing one says how long the next will take.
+    pub fn step(&mut self, commands: &mut Commands, pass: Pass, stepper: &Stepper, parts: Range<u32>) {
+        match pass.wake {
+            None => self.step_dense(commands, stepper, &parts),
+            Some(wake) => self.step_tracked(commands, wake, stepper, &parts),
         }
-    }
-
-    /// The step shaders that a pass needs.
-    pub fn programs(&self, pass: Pass, rule: Rule, tuning: &Tuning) -> impl Iterator<Item = Program> {
-        self.slabs.iter().map(move |slab| slab.program(pass, rule, tuning))
-    }
-
-    /// Takes some of the slabs through a pass. They must come in order, and the last ends the pass.
-    pub fn step(&mut self, commands: &mut Commands, slabs: Range<usize>, pass: Pass, rule: Rule, tuning: &Tuning) {
-        if slabs.start == 0 && pass.wake.is_some() {
-            self.flags_are_stale |= pass.wake == Some(Wake::All);
-            self.refresh_flags(commands);
-        }
-        for slab in &self.slabs[slabs.clone()] {
-            let groups = match pass.wake {
-                None => Groups::Known(slab.grid.dense_slots().div_ceil(tuning.lanes - 2)),
-                Some(wake) => {
-                    let plan = if wake == Wake::Occupied { Chore::PlanOccupied } else { Chore::PlanChanged };
-                    self.run(commands, &slab.plan.then(plan));
-                    self.run(commands, &slab.plan.then(Chore::SizeDispatch).with_invocations(1));
-                    Groups::Planned(&slab.dispatch_size)
-                }
-            };
-            commands.dispatch(slab.program(pass, rule, tuning), &[&slab.bindings[self.current]], groups);
-        }
-        if slabs.end == self.slabs.len() {
+        if parts.end == PARTS {
             self.flags_are_stale |= pass.wake.is_none();
             self.current ^= 1;
         }
     }
 
-    /// Gives up a pass that only some slabs have been through.
+    /// Slabs cost alike, so they go one after another, in dispatches that are as large as can be.
+    fn step_dense(&mut self, commands: &mut Commands, stepper: &Stepper, parts: &Range<u32>) {
+        let slabs = self.slabs.len() as u64;
+        for (index, slab) in (0..).zip(&mut self.slabs) {
+            let in_slab = |part: u32| (u64::from(part) * slabs).saturating_sub(index * u64::from(PARTS));
+            let [start, end] = [parts.start, parts.end].map(|part| in_slab(part).min(PARTS.into()) as u32);
+            slab.step_dense(&self.gpu, commands, self.current, stepper, start..end);
+        }
+    }
+
+    /// One slab may have all the activity, so a part takes the same share of every slab's list.
+    fn step_tracked(&mut self, commands: &mut Commands, wake: Wake, stepper: &Stepper, parts: &Range<u32>) {
+        if parts.start == 0 {
+            self.flags_are_stale |= wake == Wake::All;
+            self.refresh_flags(commands);
+            self.run_on_flags(commands, if wake == Wake::Occupied { Chore::PlanOccupied } else { Chore::PlanChanged });
+        }
+        for slab in &mut self.slabs {
+            slab.step_listed(&self.gpu, commands, self.current, stepper, parts.clone());
+        }
+    }
+
+    /// Gives up a pass of which only some parts are done.
     pub fn abandon_pass(&mut self) {
         self.flags_are_stale = true;
     }
 
-    /// Each slab's `length` and `stirred`, from its latest tracked pass.
-    pub fn news(&self) -> Vec<wgpu::BufferSlice<'_>> {
-        self.slabs.iter().map(|slab| slab.work_list.slice(4..12)).collect()
+    /// Where the latest tracked pass left its figures, for [`decode_stats`].
+    pub fn stats(&self) -> Vec<wgpu::BufferSlice<'_>> {
+        self.slabs.iter().map(|slab| slab.work_list.slice(STATS_BYTES)).collect()
     }
+}
+
+pub(super) fn decode_stats(bytes: &[u8]) -> PassStats {
+    let mut total = PassStats::default();
+    for &[slots, occupied_tiles, stirred] in bytemuck::cast_slice::<_, [u32; 3]>(bytes) {
+        total.slots += u64::from(slots);
+        total.occupied_tiles += u64::from(occupied_tiles);
+        total.stirred |= stirred != 0;
+    }
+    total
 }

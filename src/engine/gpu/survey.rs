@@ -1,13 +1,18 @@
 //! Counting and hashing cells on the device, as a whole and block by block.
+//!
+//! No submission takes on more than `most_cells`, so that none keeps the device busy for long.
+
+use std::sync::Arc;
 
 use super::{
-    Gpu,
     commands::{Commands, Job},
+    device::Gpu,
     edit::Area,
     layout::{Layout, Share, TEXEL_CELLS},
-    programs::{COUNT_ROWS, Chore},
+    options::LOWEST_TILE,
+    proof::Proof,
+    shaders::{COUNT_ROWS, Chore},
     slabs::{Side, Slabs},
-    tuning::LOWEST_TILE,
 };
 use crate::{
     engine::{Pending, Result},
@@ -49,6 +54,7 @@ pub(super) struct View {
 #[derive(Debug)]
 pub struct DeviceView {
     gpu: Gpu,
+    proof: Arc<Proof>,
     buffer: wgpu::Buffer,
 }
 
@@ -59,23 +65,26 @@ impl DeviceView {
     }
 
     pub(crate) fn fetch(&self) -> Result<Pending<Vec<u32>>> {
-        Commands::new(&self.gpu).fetch(&[self.buffer.slice(..)], |bytes| bytemuck::cast_slice(bytes).to_vec())
+        let commands = Commands::new(&self.gpu, &self.proof, None);
+        commands.fetch(&[self.buffer.slice(..)], |bytes| bytemuck::cast_slice(bytes).to_vec())
     }
 }
 
 /// Runs a chore over all the cells, and decodes the totals that it leaves.
 fn survey<Sums: bytemuck::AnyBitPattern, T>(
-    gpu: &Gpu,
     layout: &Layout,
     slabs: &mut Slabs,
+    most_cells: u64,
     chore: Chore,
     decode: impl Fn(Sums) -> T + 'static,
 ) -> Result<Pending<T>> {
-    let whole = layout.torus.rect();
+    let (gpu, whole) = (&slabs.gpu.clone(), layout.torus.rect());
     let totals = gpu.storage("totals", size_of::<Sums>() as u64);
-    let mut commands = Commands::new(gpu);
+    let mut commands = slabs.commands(None);
     slabs.refresh_flags(&mut commands);
-    for Share { slab, area, to_torus } in layout.shares(whole.relative_to(whole)) {
+    for band in layout.shares(whole.relative_to(whole)).flat_map(|share| share.bands(most_cells)) {
+        commands.make_room(band.cells(), most_cells)?;
+        let Share { slab, area, to_torus } = band;
         let survey = Survey { area: area.into(), first_row: (area.top + to_torus) as u32 };
         let invocations = layout.columns * (area.height() as u32).div_ceil(COUNT_ROWS);
         slabs.run(&mut commands, &Job::new(gpu, chore, slab, invocations, &survey, &totals));
@@ -83,13 +92,13 @@ fn survey<Sums: bytemuck::AnyBitPattern, T>(
     commands.fetch(&[totals.slice(..)], move |bytes| decode(bytemuck::pod_read_unaligned(bytes)))
 }
 
-pub(super) fn digest(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<Pending<u64>> {
-    survey(gpu, layout, slabs, Chore::Digest, |sums: u64| sums)
+pub(super) fn digest(layout: &Layout, slabs: &mut Slabs, most_cells: u64) -> Result<Pending<u64>> {
+    survey(layout, slabs, most_cells, Chore::Digest, |sums: u64| sums)
 }
 
-pub(super) fn measure(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<Pending<Measurement>> {
+pub(super) fn measure(layout: &Layout, slabs: &mut Slabs, most_cells: u64) -> Result<Pending<Measurement>> {
     let whole = layout.torus.rect();
-    survey(gpu, layout, slabs, Chore::Count, move |totals| {
+    survey(layout, slabs, most_cells, Chore::Count, move |totals| {
         let Totals { population_low, population_high, bounds: [left, top, right, bottom] } = totals;
         let population = u128::from(population_high) << 32 | u128::from(population_low);
         let bounds = Rect { left: (!left).into(), top: (!top).into(), right: right.into(), bottom: bottom.into() };
@@ -98,19 +107,22 @@ pub(super) fn measure(gpu: &Gpu, layout: &Layout, slabs: &mut Slabs) -> Result<P
 }
 
 pub(super) fn view(
-    gpu: &Gpu,
     layout: &Layout,
     slabs: &mut Slabs,
+    most_cells: u64,
     viewport: Viewport,
     side: Side,
 ) -> Result<DeviceView> {
+    let gpu = &slabs.gpu.clone();
     let buffer = gpu.storage("view", 4 * viewport.area() as u64);
     let block = 1 << viewport.scale;
     let (piece_width, piece_height) = (TEXEL_CELLS.min(block), LOWEST_TILE.min(block));
-    let mut commands = Commands::new(gpu);
+    let mut commands = slabs.commands(None);
     slabs.refresh_flags(&mut commands);
     for part in viewport.parts(layout.torus) {
-        for Share { slab, area, to_torus } in layout.shares(part.cells) {
+        for band in layout.shares(part.cells).flat_map(|share| share.bands(most_cells)) {
+            commands.make_room(band.cells(), most_cells)?;
+            let Share { slab, area, to_torus } = band;
             let view = View {
                 area: area.into(),
                 first_block: [part.first_block.x as i32, part.first_block.y as i32],
@@ -130,5 +142,5 @@ pub(super) fn view(
         }
     }
     commands.submit()?;
-    Ok(DeviceView { gpu: gpu.clone(), buffer })
+    Ok(DeviceView { gpu: gpu.clone(), proof: slabs.proof.clone(), buffer })
 }

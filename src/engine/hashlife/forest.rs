@@ -121,7 +121,7 @@ impl Key for Leaf {
 impl Forest {
     /// An empty forest that will never take more than so many bytes.
     pub fn new(bytes: u64) -> io::Result<Self> {
-        let places = Pages::zeroed((bytes / BYTES_A_PLACE).clamp(2, MOST_PLACES) as usize)?;
+        let places = Pages::reserved((bytes / BYTES_A_PLACE).clamp(2, MOST_PLACES) as usize)?;
         places.expect_dense_use();
         let leaves_start = places.len() as Id;
         let mut forest = Self {
@@ -307,7 +307,11 @@ impl Forest {
         self.distance_mask = (self.slots.len() / 2).next_power_of_two() as u32 - 1;
         self.index_all::<[Id; 4]>(self.nodes());
         self.index_all::<Leaf>(self.leaves());
-        (self.room, self.overflowed) = (self.slots.len() / 2 - (self.capacity() - self.free()), false);
+        let room = self.slots.len() / 2 - (self.capacity() - self.free());
+        // The new squares may all be nodes, or all leaves.
+        self.places.commit(0..self.nodes_end as usize + room)?;
+        self.places.commit(self.leaves_start as usize - room..self.capacity())?;
+        (self.room, self.overflowed) = (room, false);
         Ok(())
     }
 

@@ -139,6 +139,7 @@ impl OpenWindow {
             meaning: &event.logical_key,
             modifiers: self.modifiers,
             alt_graph: self.alt_graph,
+            backspace_deletes: platform::is_apple() && session.selection.is_some(),
         };
         let context = &self.stage.context;
         // A button that has been tabbed to takes only the keys that work it or leave it.

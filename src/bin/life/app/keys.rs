@@ -12,6 +12,8 @@ pub struct Press<'a> {
     pub meaning: &'a Key,
     pub modifiers: ModifiersState,
     pub alt_graph: bool,
+    /// Set if there is a selection, and the keyboard is Apple's, whose key named delete is Backspace.
+    pub backspace_deletes: bool,
 }
 
 /// A digit, found by its position so that it needs no Shift on any layout.
@@ -148,6 +150,9 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 
 pub fn command(press: Press<'_>) -> Option<Command> {
     let Press { modifiers, .. } = press;
+    if press.backspace_deletes && *press.meaning == NamedKey::Backspace {
+        return Some(Command::Clear);
+    }
     // Windows reports AltGr as Ctrl and Alt together.
     let alt_graph = press.alt_graph || modifiers.control_key() && modifiers.alt_key();
     let control = !alt_graph && (modifiers.control_key() || modifiers.super_key());
@@ -220,7 +225,17 @@ mod tests {
     use super::*;
 
     fn typed(position: KeyCode, text: &str, modifiers: ModifiersState, alt_graph: bool) -> Option<Command> {
-        command(Press { position: position.into(), meaning: &Key::Character(text.into()), modifiers, alt_graph })
+        let meaning = &Key::Character(text.into());
+        command(Press { position: position.into(), meaning, modifiers, alt_graph, backspace_deletes: false })
+    }
+
+    #[test]
+    fn apples_delete_key_clears_a_selection() {
+        let (position, meaning) = (KeyCode::Backspace.into(), &Key::Named(NamedKey::Backspace));
+        let press =
+            Press { position, meaning, modifiers: ModifiersState::empty(), alt_graph: false, backspace_deletes: false };
+        assert_eq!(command(press), Some(Command::StepBack));
+        assert_eq!(command(Press { backspace_deletes: true, ..press }), Some(Command::Clear));
     }
 
     #[test]

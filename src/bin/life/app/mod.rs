@@ -20,12 +20,12 @@ use std::{cell::Cell, path::PathBuf, rc::Rc, sync::Arc, time::Duration};
 use anyhow::{Context, Result, anyhow};
 pub use request::{Command, Mailbox, Request};
 pub use session::Session;
-use toruslife::engine::EngineError;
+use toruslife::engine::{EngineError, EngineKind};
 use web_time::Instant;
 use winit::{
     application::ApplicationHandler,
     event::WindowEvent,
-    event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy},
+    event_loop::{ActiveEventLoop, EventLoopProxy},
     window::{Window, WindowId},
 };
 
@@ -51,7 +51,7 @@ pub struct Opening {
 
 /// Opens the window. On a desktop, it returns when that closes.
 pub fn run(opening: Opening) -> Result<()> {
-    let event_loop = EventLoop::new().map_err(|error| {
+    let event_loop = platform::event_loop().map_err(|error| {
         log::info!("{error}");
         anyhow!("there is no display to open a window on; `life run` works without one")
     })?;
@@ -60,6 +60,7 @@ pub fn run(opening: Opening) -> Result<()> {
         open: None,
         session: None,
         window: None,
+        named_engine: opening.setup.engines.named,
         opening: Some(opening),
         arriving: Rc::default(),
         waker: event_loop.create_proxy(),
@@ -76,6 +77,7 @@ struct App {
     session: Option<Session>,
     window: Option<Arc<Window>>,
     opening: Option<Opening>,
+    named_engine: Option<EngineKind>,
     /// A device that has been opened, which in a browser takes a while.
     arriving: Rc<Cell<Option<Result<Screen>>>>,
     waker: EventLoopProxy<()>,
@@ -87,9 +89,9 @@ struct App {
 impl App {
     fn send_for_screen(&self) {
         let Some(window) = self.window.clone() else { return };
-        let (arriving, waker) = (self.arriving.clone(), self.waker.clone());
+        let (arriving, waker, named) = (self.arriving.clone(), self.waker.clone(), self.named_engine);
         platform::complete(async move {
-            arriving.set(Some(Screen::open(window).await));
+            arriving.set(Some(Screen::open(window, named).await));
             // The loop may have ended meanwhile.
             let _ = waker.send_event(());
         });
@@ -97,7 +99,7 @@ impl App {
 
     fn take_screen(&mut self, screen: Screen) -> Result<()> {
         if let Some(session) = &mut self.session {
-            session.replace_gpu(screen.gpu.clone());
+            session.attach_gpu(screen.gpu.clone());
         }
         if let Some(Opening { setup, running, libraries, fault }) = self.opening.take() {
             let waker = self.waker.clone();
@@ -117,16 +119,18 @@ impl App {
         Ok(())
     }
 
-    /// Recovers from the loss of the device, and ends on any other failure.
+    /// Recovers from a failure of the device, and ends on any other failure.
     fn deal_with(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         let Err(error) = outcome else { return };
         self.open = None;
         self.losses = (if self.losses.1.elapsed() < SOON { self.losses.0 + 1 } else { 1 }, Instant::now());
-        if matches!(error.downcast_ref(), Some(EngineError::Device(_)))
-            && self.session.is_some()
+        if let Some(failure) = error.downcast_ref().filter(|failure| EngineError::is_gpu_failure(failure))
+            && let Some(session) = &mut self.session
             && self.losses.0 < MOST_LOSSES
         {
             log::warn!("{error}");
+            // Direct3D will not open a device again while anything holds the lost one.
+            session.release_gpu(failure, self.losses.0);
             return self.send_for_screen();
         }
         platform::report_failure(&error);
@@ -166,5 +170,9 @@ impl ApplicationHandler for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface must go before the connection to the display does.
         self.open = None;
+        // The system may end us unasked, as the Dock's Quit does on macOS.
+        if let Some(session) = &mut self.session {
+            session.wait_for_save();
+        }
     }
 }

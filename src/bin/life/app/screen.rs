@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
-use toruslife::engine::{EngineError, Gpu};
+use toruslife::engine::{EngineError, EngineKind, Gpu, gpu::WarmUp};
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
@@ -16,11 +16,12 @@ pub struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
+    _warm_up: Option<WarmUp>,
 }
 
 impl Screen {
-    /// Opens a device that can draw to a window.
-    pub async fn open(window: Arc<Window>) -> Result<Self> {
+    /// Opens a device that can draw to a window. `named` is the engine that the user asked for.
+    pub async fn open(window: Arc<Window>, named: Option<EngineKind>) -> Result<Self> {
         let instance = Gpu::instance();
         let surface = instance.create_surface(Arc::clone(&window)).map_err(|error| {
             log::info!("{error}");
@@ -33,7 +34,9 @@ impl Screen {
         let formats = surface.get_capabilities(gpu.adapter()).formats;
         let format = formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
         let config = wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..config };
-        Ok(Self { window, gpu, occluded: false, instance, surface, config, configured: false })
+        let may_step = named.map_or(!gpu.is_software(), |kind| kind == EngineKind::Gpu);
+        let _warm_up = may_step.then(|| WarmUp::start(&gpu));
+        Ok(Self { window, gpu, occluded: false, instance, surface, config, configured: false, _warm_up })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -67,7 +70,10 @@ impl Screen {
             self.gpu.check()?;
         }
         match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
+            // It will do for this frame. A surface cannot be configured while it has one out.
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = false;
                 return Ok(Some(frame));
             }
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Validation => {}

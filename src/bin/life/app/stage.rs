@@ -36,7 +36,7 @@ impl Layer {
         let (due, start) = (self.due(session, camera, look), Instant::now());
         let Some((sight, _)) = due.filter(|&(_, due)| due <= start + slack) else { return Ok(false) };
         self.renderer.look = look;
-        self.renderer.prepare(session.history.engine(), &camera)?;
+        self.renderer.prepare(session.history.engine()?, &camera)?;
         self.frames.record(sight, start);
         Ok(true)
     }

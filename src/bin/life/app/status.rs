@@ -69,7 +69,7 @@ impl Status {
         let place = history.place().filter(|place| !history.is_passing() && !self.is_of(place)).cloned();
         if let Some(place) = place.clone().filter(|_| self.pending.is_none() && now >= due) {
             let reading = Reading { place, measurement: Measurement::default(), asked_at: now };
-            self.pending = Some((reading, history.engine().measure()?));
+            self.pending = Some((reading, history.engine()?.measure()?));
             self.cost = now.elapsed();
         }
         if let Some((reading, mut pending)) = self.pending.take() {

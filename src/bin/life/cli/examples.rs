@@ -28,6 +28,10 @@ pub const SWEEP: &str = "Examples:
   life sweep --rules Life,HighLife,Seeds --densities 0.2,0.5 --soups 20
   life sweep --rules B3/S23..B3678/S2378 --densities 0.4 --csv";
 
+pub const CHECK: &str = "Examples:
+  life check
+  life check --size 65536 --json > report.json";
+
 pub const BENCH: &str = "Examples:
   life bench --engine gpu --only dense --size 65536
   life bench --only tasks,window --json";
@@ -44,8 +48,9 @@ mod tests {
 
     #[test]
     fn every_example_is_understood() {
-        for line in
-            [WINDOW, RUN, IDENTIFY, CENSUS, SWEEP, BENCH, COMPLETIONS].into_iter().flat_map(|text| text.lines().skip(1))
+        for line in [WINDOW, RUN, IDENTIFY, CENSUS, SWEEP, CHECK, BENCH, COMPLETIONS]
+            .into_iter()
+            .flat_map(|text| text.lines().skip(1))
         {
             let words = line.split_whitespace().take_while(|word| !["#", ">"].contains(word));
             assert!(crate::cli::Cli::try_parse_from(words).is_ok(), "{line}");

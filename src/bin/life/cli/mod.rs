@@ -3,6 +3,7 @@
 mod batch;
 mod bench;
 mod census;
+mod check;
 mod destination;
 mod examples;
 mod identify;
@@ -53,6 +54,9 @@ enum Command {
     Sweep(sweep::Args),
     /// List the built-in patterns
     Patterns,
+    /// Test this machine's engines against the reference, and tune its GPU kernel
+    #[command(after_help = examples::CHECK)]
+    Check(check::Args),
     /// Time the engines on this machine
     #[command(after_help = examples::BENCH)]
     Bench(bench::Args),
@@ -76,6 +80,7 @@ pub fn main() -> ExitCode {
         Some(Command::Identify(args)) => identify::main(&args),
         Some(Command::Census(args)) => census::main(&args),
         Some(Command::Sweep(args)) => sweep::main(&args),
+        Some(Command::Check(args)) => check::main(&args),
         Some(Command::Completions { shell }) => completions(shell),
         Some(Command::Patterns) => patterns::main().map(|()| ExitCode::SUCCESS),
         Some(Command::Bench(args)) => bench::main(&args).map(|()| ExitCode::SUCCESS),

@@ -39,7 +39,7 @@ pub struct Reporter {
 }
 
 impl Reporter {
-    pub fn new(style: Style, out: Box<dyn Write>, simulation: &mut Simulation, default_torus: bool) -> Self {
+    pub fn new(style: Style, out: Box<dyn Write>, simulation: &Simulation, default_torus: bool) -> Self {
         let report = Report {
             generation: 0,
             population: 0,
@@ -47,7 +47,7 @@ impl Reporter {
             height: 0,
             rule: simulation.rule().to_string(),
             universe: simulation.universe().to_string(),
-            engine: simulation.engine().kind().to_string(),
+            engine: String::new(),
             seed: simulation.start().seed(),
             seconds: 0.0,
             settled_at: None,
@@ -79,11 +79,13 @@ impl Reporter {
         }
     }
 
-    /// Prints a measurement. `stepping` is the time spent on that so far.
-    pub fn report(&mut self, generation: u128, measurement: Measurement, stepping: Duration) -> Result<()> {
+    /// Prints a measurement of a simulation as it stands. `stepping` is the time spent on that so far.
+    pub fn report(&mut self, simulation: &mut Simulation, measurement: Measurement, stepping: Duration) -> Result<()> {
         let report = &mut self.report;
+        // The engine may change during a run.
+        report.engine = simulation.engine().kind().to_string();
         (report.generation, report.population, report.seconds) =
-            (generation, measurement.population, stepping.as_secs_f64());
+            (simulation.generation(), measurement.population, stepping.as_secs_f64());
         (report.width, report.height) = measurement.bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
 
         let mut text = self.style.text([&self.report], self.first)?.unwrap_or_default();

@@ -72,12 +72,12 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let bound = if setup.universe == Universe::Plane { PLANE_BOUND } else { TORUS_BOUND };
     let generations = args.gens.unwrap_or(if args.until_settled { bound } else { 0 });
     let (default_torus, title) = (setup.default_torus, format!("{} under {}", setup.title(), setup.rule));
-    let mut simulation = setup.simulation(Some(generations))?;
+    let simulation = setup.simulation(Some(generations))?;
     let out: Box<dyn Write> =
         if matches!(destination, Some(Destination::Stdout)) { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
     let mut run = Run {
         args,
-        reporter: Reporter::new(args.style, out, &mut simulation, default_torus),
+        reporter: Reporter::new(args.style, out, &simulation, default_torus),
         end: simulation.generation_after(generations)?,
         named_torus: simulation.universe().torus().filter(|_| !default_torus),
         simulation,
@@ -228,7 +228,7 @@ impl Run<'_> {
         self.trace.iter_mut().for_each(|trace| trace.add(age as f64, measurement.population as f64));
         self.film.iter_mut().try_for_each(|film| film.shoot(self.simulation.engine()))?;
         if self.args.every.is_some() && generation < self.end {
-            progress.aside(|| self.reporter.report(generation, measurement, self.stepping))?;
+            progress.aside(|| self.reporter.report(&mut self.simulation, measurement, self.stepping))?;
         }
         Ok(())
     }
@@ -267,8 +267,8 @@ impl Run<'_> {
     }
 
     fn report_last(&mut self) -> Result<()> {
-        let generation = self.simulation.generation();
-        self.reporter.report(generation, self.simulation.measure()?, self.stepping)?;
+        let (generation, measurement) = (self.simulation.generation(), self.simulation.measure()?);
+        self.reporter.report(&mut self.simulation, measurement, self.stepping)?;
         if generation == self.end {
             self.reporter.conclude()?;
         }

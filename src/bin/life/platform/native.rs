@@ -11,11 +11,15 @@ use toruslife::{Torus, format::Output};
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
+    error::EventLoopError,
     event_loop::EventLoop,
     window::{Window, WindowAttributes},
 };
 
-use crate::app::{Mailbox, Request, Session};
+use crate::{
+    app::{Mailbox, Request, Session},
+    text::printable,
+};
 
 /// Whether files are named by paths, and the program can be quit.
 pub const IS_DESKTOP: bool = true;
@@ -29,9 +33,20 @@ pub fn default_torus() -> Torus {
 
 pub fn main() -> ExitCode {
     quieten_mesa();
-    // wgpu logs errors for drivers that it merely tried, so nothing is logged unless asked for.
-    env_logger::init_from_env(env_logger::Env::default().default_filter_or("off"));
+    start_log();
     crate::cli::main()
+}
+
+/// Unless a log is asked for, only our library's warnings show, and they look like any message.
+/// wgpu logs errors for drivers that it merely tried.
+fn start_log() {
+    if std::env::var_os(env_logger::DEFAULT_FILTER_ENV).is_some() {
+        return env_logger::init();
+    }
+    env_logger::Builder::new()
+        .filter_module("toruslife", log::LevelFilter::Warn)
+        .format(|out, record| writeln!(out, "life: {}", printable(&record.args().to_string())))
+        .init();
 }
 
 /// Mesa looks for a Wayland display as Vulkan starts, and on a machine where nobody is logged in
@@ -43,6 +58,19 @@ fn quieten_mesa() {
         // SAFETY: this is the first thing that `main` does, so there is no other thread to read it.
         unsafe { std::env::set_var(VARIABLE, "/dev/null") };
     }
+}
+
+/// Whether the keyboard is Apple's.
+pub fn is_apple() -> bool {
+    cfg!(target_vendor = "apple")
+}
+
+pub fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    let mut builder = EventLoop::builder();
+    // That menu would take Cmd+Q, and quit without our question about unsaved edits.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build()
 }
 
 /// Runs the event loop, and returns when it ends.

@@ -8,6 +8,7 @@ use toruslife::{Document, Format, Start, Torus, catalog, engine::EngineError, mo
 use wasm_bindgen::prelude::*;
 use winit::{
     application::ApplicationHandler,
+    error::EventLoopError,
     event_loop::EventLoop,
     platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys},
     window::{Window, WindowAttributes},
@@ -24,6 +25,8 @@ extern "C" {
     fn parameter(name: &str) -> Option<String>;
     #[wasm_bindgen(js_name = isEmbedded)]
     fn is_embedded() -> bool;
+    #[wasm_bindgen(js_name = isApple)]
+    pub fn is_apple() -> bool;
     fn listen(on_text: JsValue, on_file: JsValue);
     #[wasm_bindgen(js_name = showState)]
     fn show_state(title: &str, names_and_values: Vec<String>, has_unsaved_edits: bool);
@@ -120,6 +123,10 @@ fn short_rle(cells: &Cells) -> Option<String> {
     let mut rle = Vec::new();
     Document::from(cells.clone()).write(&mut rle, Format::Rle).ok()?;
     Some(String::from_utf8(rle).ok()?.lines().filter(|line| !line.starts_with(['#', 'x'])).collect())
+}
+
+pub fn event_loop() -> Result<EventLoop<()>, EventLoopError> {
+    EventLoop::new()
 }
 
 /// Starts the event loop, which goes on after this returns.

@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub use capture::Capture;
 pub use moment::{Beginning, Change, Moment};
-use toruslife::engine::{Engine, EngineError, EngineKind, Gpu, Result};
+use toruslife::engine::{Engine, EngineKind, Gpu, Result};
 use web_time::Instant;
 
 use self::replay::{Gait, Replay};
@@ -98,17 +98,17 @@ impl History {
     pub fn progress(&mut self) -> Option<f32> {
         let (from, gait) = self.journey.as_ref().filter(|_| !self.is_passing())?.plan?;
         let (now, goal) = (self.place()?.generation(), self.present.generation());
-        let done = (now - from) as f64 + self.engine().progress() * gait.stride.min(goal - now) as f64;
+        let done = (now - from) as f64 + self.engine().ok()?.progress() * gait.stride.min(goal - now) as f64;
         Some((done / (goal - from).max(1) as f64) as f32)
     }
 
-    /// For reading, measuring and viewing only.
-    pub fn engine(&mut self) -> &mut dyn Engine {
+    /// For reading, measuring and viewing only. There is one whenever there is a [place](Self::place).
+    pub fn engine(&mut self) -> Result<&mut dyn Engine> {
         self.replay.engine()
     }
 
     pub fn engine_kind(&self) -> EngineKind {
-        self.replay.engine_kind()
+        self.replay.kind
     }
 
     /// What the engine runs on.
@@ -193,17 +193,26 @@ impl History {
         }
     }
 
-    /// Takes a new device in place of one that was lost, and replays to the present if need be.
-    pub fn replace_gpu(&mut self, gpu: Gpu) {
-        self.replay.replace_gpu(gpu);
+    /// Lets go of a device that has failed. If the cells were on it, they will be replayed.
+    pub fn release_gpu(&mut self) {
+        self.replay.release_gpu();
         self.set_present(self.present.clone());
+    }
+
+    pub fn attach_gpu(&mut self, gpu: Gpu) {
+        self.replay.gpu = Some(gpu);
+    }
+
+    /// Steps no more on a GPU, and says so, unless the user has named the engine.
+    pub fn keep_to_the_cpu(&mut self) -> bool {
+        *self.replay.engines.named.get_or_insert(EngineKind::Cpu) == EngineKind::Cpu
     }
 
     /// Moves the engine towards the present. After a failure, the present is one that it can reach.
     pub fn catch_up(&mut self, budget: Duration) -> Result<()> {
         let outcome = self.travel(budget);
         // With a new device, the same journey will succeed.
-        if outcome.as_ref().is_err_and(|error| !matches!(error, EngineError::Device(_))) {
+        if outcome.as_ref().is_err_and(|error| !error.is_gpu_failure()) {
             self.retreat();
         }
         if self.place() == Some(&self.present) {
@@ -255,7 +264,7 @@ impl History {
                 let goal = self.present.generation();
                 let from = self.replay.place().map_or(goal, Moment::generation);
                 let gait = Gait {
-                    stride: self.replay.engine().stride(goal - from),
+                    stride: self.replay.engine()?.stride(goal - from),
                     last_alone: self.wants_previous,
                     waypoint: goal.checked_sub(STEPS_BACK_IN_HAND).filter(|_| went_back),
                 };

@@ -3,8 +3,8 @@
 use std::{task::Poll, time::Duration};
 
 use toruslife::{
-    engine::{Engine, EngineKind, Gpu, Result},
-    model::{Rect, Rule},
+    engine::{Engine, EngineError, EngineKind, Gpu, Result},
+    model::{Rect, Rule, Universe},
 };
 use web_time::Instant;
 
@@ -22,6 +22,8 @@ const LEAST_EFFORT: Duration = Duration::from_millis(400);
 const CELLS_COPIED_A_SECOND: f64 = 5e9;
 /// Putting a snapshot back costs about as much as this many generations.
 const WORTH_RESTORING: u128 = 64;
+/// An old torus that is this many times smaller than a new one leaves it all the room that it needs.
+const NEGLIGIBLE_FRACTION: u64 = 64;
 /// A longer wait between calls is a pause, and not the device's work.
 const LONGEST_POLL: Duration = Duration::from_millis(100);
 
@@ -37,14 +39,15 @@ pub struct Gait {
 }
 
 pub struct Replay {
-    engine: Box<dyn Engine>,
+    /// Absent from when one is let go until the next has been made.
+    engine: Option<Box<dyn Engine>>,
+    /// Those of the latest engine.
+    pub kind: EngineKind,
     pub hardware: String,
     /// What the engine holds, unless a failure has left that unknown.
     place: Option<Moment>,
-    engines: Engines,
-    gpu: Option<Gpu>,
-    /// Set when the engine's device is gone.
-    orphaned: bool,
+    pub engines: Engines,
+    pub gpu: Option<Gpu>,
     pub snapshots: Snapshots,
     snapshot_underway: Option<(Capture, Instant)>,
     snapshot_cost: Duration,
@@ -58,12 +61,12 @@ impl Replay {
     pub fn new(start: &Moment, engines: Engines, gpu: Option<Gpu>, snapshot_bytes: u64) -> Result<Self> {
         let engine = engines.make(start.universe(), start.rule(), gpu.as_ref())?;
         let mut replay = Self {
+            kind: engine.kind(),
             hardware: engine.hardware(),
-            engine,
+            engine: Some(engine),
             place: None,
             engines,
             gpu,
-            orphaned: false,
             snapshots: Snapshots::new(snapshot_bytes),
             snapshot_underway: None,
             snapshot_cost: Duration::ZERO,
@@ -74,23 +77,44 @@ impl Replay {
         Ok(replay)
     }
 
-    pub fn engine(&mut self) -> &mut dyn Engine {
-        &mut *self.engine
-    }
-
-    pub fn engine_kind(&self) -> EngineKind {
-        self.engine.kind()
+    pub fn engine(&mut self) -> Result<&mut dyn Engine> {
+        match &mut self.engine {
+            Some(engine) => Ok(&mut **engine),
+            None => Err(EngineError::Device("its cells are lost".into())),
+        }
     }
 
     pub fn place(&self) -> Option<&Moment> {
         self.place.as_ref()
     }
 
-    pub fn replace_gpu(&mut self, gpu: Gpu) {
-        self.gpu = Some(gpu);
-        if self.engine.kind() == EngineKind::Gpu {
-            (self.orphaned, self.place, self.snapshot_underway) = (true, None, None);
+    pub fn release_gpu(&mut self) {
+        self.gpu = None;
+        if self.kind == EngineKind::Gpu {
+            self.release_engine();
         }
+    }
+
+    fn release_engine(&mut self) {
+        (self.engine, self.place, self.snapshot_underway) = (None, None, None);
+    }
+
+    /// Makes an engine for a universe, unless the present one is for that.
+    fn provide_engine(&mut self, universe: Universe) -> Result<()> {
+        let old = self.engine.as_ref().map(|engine| engine.universe());
+        if old == Some(universe) {
+            return Ok(());
+        }
+        // The old engine goes first, to make room, unless it is too small for that to matter. Then a
+        // size that is refused costs no replay.
+        let tori = old.and_then(Universe::torus).zip(universe.torus());
+        if tori.is_none_or(|(old, new)| old.area() > new.area() / NEGLIGIBLE_FRACTION) {
+            self.release_engine();
+        }
+        let engine = self.engines.make(universe, Rule::LIFE, self.gpu.as_ref())?;
+        (self.kind, self.hardware) = (engine.kind(), engine.hardware());
+        self.engine = Some(engine);
+        Ok(())
     }
 
     /// Puts the engine at the best place from which to reach a goal, and says whether that moved it.
@@ -103,22 +127,20 @@ impl Replay {
         if self.place.as_ref().is_some_and(is_as_good) {
             return Ok(false);
         }
-        if self.orphaned || self.engine.universe() != goal.universe() {
-            // Made before the old one is let go, so that a size that does not fit loses nothing.
-            self.engine = self.engines.make(goal.universe(), Rule::LIFE, self.gpu.as_ref())?;
-            self.hardware = self.engine.hardware();
-        }
-        (self.orphaned, self.place, self.snapshot_underway, self.effort) = (false, None, None, Duration::ZERO);
+        let snapshot = snapshot.map(|snapshot| snapshot.cells.clone());
+        self.provide_engine(goal.universe())?;
+        (self.place, self.snapshot_underway, self.effort) = (None, None, Duration::ZERO);
         if snapshot.is_none() {
             let cells =
                 goal.beginning().start.extent().filter(|_| goal.universe().torus().is_some()).map_or(0, Rect::area);
             self.snapshot_cost = Duration::from_secs_f64(cells as f64 / CELLS_COPIED_A_SECOND);
         }
-        self.engine.clear()?;
-        self.engine.set_rule(base.rule())?;
+        let engine = self.engine()?;
+        engine.clear()?;
+        engine.set_rule(base.rule())?;
         match snapshot {
-            Some(snapshot) => self.engine.place(&snapshot.cells)?,
-            None => goal.beginning().start.place_on(&mut *self.engine)?,
+            Some(cells) => engine.place(&cells)?,
+            None => goal.beginning().start.place_on(engine)?,
         }
         self.place = Some(base);
         Ok(true)
@@ -152,11 +174,12 @@ impl Replay {
 
     fn change_to(&mut self, changed: Moment) -> Result<bool> {
         self.place = None;
+        let engine = self.engine()?;
         match changed.change() {
-            Some(Change::Rule(rule)) => self.engine.set_rule(*rule)?,
-            Some(Change::Stamp(cells, ink)) => self.engine.stamp(cells, *ink)?,
-            Some(Change::Sow(soup)) => self.engine.sow(soup)?,
-            Some(Change::Erase(rect)) => self.engine.erase(*rect)?,
+            Some(Change::Rule(rule)) => engine.set_rule(*rule)?,
+            Some(Change::Stamp(cells, ink)) => engine.stamp(cells, *ink)?,
+            Some(Change::Sow(soup)) => engine.sow(soup)?,
+            Some(Change::Erase(rect)) => engine.erase(*rect)?,
             None => {}
         }
         self.place = Some(changed);
@@ -170,9 +193,9 @@ impl Replay {
         let stop = stops.into_iter().flatten().filter(|&stop| stop > now).fold(until, u128::min);
         let wanted = gait.stride.min(stop - now);
         let budget = deadline.saturating_duration_since(Instant::now());
-        let done = self.engine.advance(wanted, budget)?;
+        let done = self.engine()?.advance(wanted, budget)?;
         self.place = Some(place.at(now + done));
-        self.busy_since = (done < wanted && self.engine.kind() == EngineKind::Gpu).then(Instant::now);
+        self.busy_since = (done < wanted && self.kind == EngineKind::Gpu).then(Instant::now);
         Ok(done == wanted)
     }
 
@@ -183,8 +206,10 @@ impl Replay {
         };
         // In the middle of a long step, the engine is still where the last snapshot was taken.
         let is_new = |place: &Moment| self.snapshots.nearest(place).is_none_or(|known| known.moment != *place);
-        if self.effort >= enough && self.place.as_ref().is_some_and(is_new) {
-            let capture = Capture::new(self.engine.universe().rect(), self.snapshots.largest());
+        if self.effort >= enough
+            && let Some(place) = self.place.as_ref().filter(|place| is_new(place))
+        {
+            let capture = Capture::new(place.universe().rect(), self.snapshots.largest());
             (self.snapshot_underway, self.effort) = (Some((capture, Instant::now())), Duration::ZERO);
         }
     }
@@ -192,7 +217,7 @@ impl Replay {
     fn carry_on_snapshot(&mut self, place: &Moment, deadline: Instant) -> Result<Poll<()>> {
         let Some((mut capture, last_call)) = self.snapshot_underway.take() else { return Ok(Poll::Ready(())) };
         let start = Instant::now();
-        let outcome = capture.poll(&mut *self.engine, deadline)?;
+        let outcome = capture.poll(self.engine()?, deadline)?;
         // Until the snapshot is over, `effort` adds up what it costs.
         self.effort += start.elapsed() + (start - last_call).min(crate::app::DEVICE_POLL);
         let Poll::Ready(cells) = outcome else {

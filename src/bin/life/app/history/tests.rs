@@ -2,7 +2,7 @@
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use toruslife::{
-    engine::{Ink, ReferenceEngine},
+    engine::{EngineError, Ink, ReferenceEngine},
     model::{Density, Rect, Rule, Soup, Tile, Torus, Universe},
 };
 
@@ -34,7 +34,7 @@ fn arrive(history: &mut History) -> Tile {
     while !history.has_arrived() {
         history.catch_up(Duration::ZERO).unwrap();
     }
-    history.engine().read(torus().rect()).unwrap()
+    history.engine().unwrap().read(torus().rect()).unwrap()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -208,9 +208,29 @@ fn a_lost_device_is_replayed_to_the_present() {
     let before = arrive(&mut history);
 
     gpu.device().destroy();
-    assert!(matches!(history.engine().read(torus().rect()), Err(EngineError::Device(_))));
-    history.replace_gpu(Gpu::open().unwrap());
+    assert!(matches!(history.engine().unwrap().read(torus().rect()), Err(EngineError::Device(_))));
+    history.release_gpu();
+    history.attach_gpu(Gpu::open().unwrap());
     assert_eq!((arrive(&mut history), history.present().generation()), (before, 40));
+}
+
+#[test]
+fn an_engine_makes_room_for_the_next_and_comes_back_if_that_is_refused() {
+    let mut history = history(EngineKind::Cpu, None);
+    history.go_to(history.present().at(30));
+    let (before, present) = (arrive(&mut history), history.present().clone());
+
+    // No engine has room for this one, and ours is too small to matter.
+    history.go_to(Moment::first(beginning(Torus::new(1 << 29, 1 << 29).unwrap().into(), 2)));
+    assert!(history.catch_up(Duration::ZERO).is_err());
+    assert!(history.has_arrived() && history.place() == Some(&present));
+
+    // With no device, this one is refused after ours has gone.
+    history.pretend_named(Some(EngineKind::Gpu));
+    history.go_to(Moment::first(beginning(Torus::new(300, 300).unwrap().into(), 2)));
+    assert!(history.catch_up(Duration::ZERO).is_err() && history.engine().is_err());
+    history.pretend_named(None);
+    assert!(arrive(&mut history) == before && *history.present() == present);
 }
 
 #[test]
@@ -247,4 +267,11 @@ fn a_moment_that_cannot_be_reached_stays_in_the_history() {
     assert_eq!(arrive(&mut history), before);
     history.undo();
     assert!(*history.present() == too_large);
+}
+
+impl History {
+    /// Changes which engine the user is taken to have asked for.
+    pub fn pretend_named(&mut self, named: Option<EngineKind>) {
+        self.replay.engines.named = named;
+    }
 }

@@ -53,7 +53,7 @@ impl Session {
 
     /// Works on the errand, if there is one, and says whether it is over.
     pub(super) fn run_errand(&mut self, deadline: Instant) -> engine::Result<bool> {
-        let engine = self.history.engine();
+        let engine = self.history.engine()?;
         match self.errand.take() {
             None => return Ok(true),
             Some(Errand::Cells(mut capture, rect, purpose)) => match capture.poll(engine, deadline)? {

@@ -83,6 +83,17 @@ impl Session {
         });
     }
 
+    /// Blocks until the file that is being written, if any, is whole.
+    pub fn wait_for_save(&mut self) {
+        while self.saving.is_some()
+            && let Ok(request) = self.mail.recv()
+        {
+            if let Request::Saved(outcome) = request {
+                self.finish_save(outcome);
+            }
+        }
+    }
+
     pub(super) fn finish_save(&mut self, outcome: Result<String, String>) {
         match (self.saving.take().flatten(), &outcome) {
             (Some(moment), Ok(_)) => moment.mark_saved(),

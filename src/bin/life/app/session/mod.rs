@@ -191,7 +191,7 @@ impl Session {
             self.ask(request);
         }
         let working = self.work().or_else(|error| {
-            if let EngineError::Device(_) = error {
+            if error.is_gpu_failure() {
                 return Err(error);
             }
             let was_too_fast = matches!(error, EngineError::OutOfReach) && self.playback.motion() != Motion::Paused;
@@ -207,18 +207,28 @@ impl Session {
         Ok(working.into_iter().chain(counting).chain(self.errand.as_ref().map(|_| Instant::now() + DEVICE_POLL)).min())
     }
 
-    /// Carries on with a new device, in place of one that was lost.
-    pub fn replace_gpu(&mut self, gpu: Gpu) {
+    /// Lets go of all that holds a device, which has now failed so many times in quick succession.
+    /// Nothing may be ticked or drawn until another is [attached](Self::attach_gpu).
+    pub fn release_gpu(&mut self, failure: &EngineError, times: u32) {
+        let was_stepping = self.history.engine_kind() == EngineKind::Gpu;
         self.restart_errand();
         self.status.abandon();
-        self.history.replace_gpu(gpu);
+        self.history.release_gpu();
+        // A device can be lost by chance, as when a laptop sleeps. A wrong answer is no chance.
+        let is_unreliable = times > 1 || !matches!(failure, EngineError::Device(_));
         let generation = self.history.present().generation();
-        self.tell(Ok(match self.history.engine_kind() {
-            EngineKind::Gpu => {
-                format!("The GPU was lost. The run is replayed to generation {generation}, with every edit.")
-            }
-            _ => "The GPU was lost, and has been opened again.".into(),
-        }));
+        let replay = format!("The run is replayed to generation {generation}, with every edit.");
+        if !was_stepping {
+            self.tell(Ok("The GPU was lost, and has been opened again.".into()));
+        } else if is_unreliable && self.history.keep_to_the_cpu() {
+            self.tell(Err(format!("{failure}. The CPU takes over. {replay}")));
+        } else {
+            self.tell(Ok(format!("The GPU was lost. {replay}")));
+        }
+    }
+
+    pub fn attach_gpu(&mut self, gpu: Gpu) {
+        self.history.attach_gpu(gpu);
     }
 
     /// How the cells on screen are moving, or `None` while they are not worth following.

@@ -35,7 +35,7 @@ impl Session {
     pub fn cells(&mut self) -> Vec<(i64, i64)> {
         self.settle();
         let near = self.history.present().universe().rect().intersection(Rect::centred(400, 400)).unwrap();
-        self.history.engine().read(near).unwrap().live_cells().map(|Point { x, y }| (x, y)).collect()
+        self.history.engine().unwrap().read(near).unwrap().live_cells().map(|Point { x, y }| (x, y)).collect()
     }
 
     pub fn fault(&mut self) -> String {
@@ -242,7 +242,7 @@ fn births_are_against_the_generation_before_and_not_the_batch() {
         for generation in [100, 37] {
             session.ask(Request::JumpTo(generation));
             session.settle();
-            let (viewport, engine) = (session.canvas.camera().viewport(), session.history.engine());
+            let (viewport, engine) = (session.canvas.camera().viewport(), session.history.engine().unwrap());
             let [now, before] = [engine.view(viewport).unwrap(), engine.view_before(viewport).unwrap().unwrap()]
                 .map(|view| view.into_populations().unwrap().wait().unwrap());
             assert_eq!(now.iter().zip(before).filter(|&(&now, before)| now != before).count(), 4);
@@ -296,4 +296,51 @@ fn a_built_in_pattern_keeps_the_users_rule_and_not_another_patterns() {
     assert_eq!(rule_of_glider(&mut session), "B3/S23");
     session.ask(Request::SetRule("Maze".parse().unwrap()));
     assert_eq!([rule_of_glider(&mut session), rule_of_glider(&mut session)], ["B3/S12345"; 2]);
+}
+
+/// A session that has drawn a cell and stepped on a device, with the cells that it has reached.
+fn edited_on(gpu: Gpu, named: Option<EngineKind>) -> (Session, Vec<(i64, i64)>) {
+    let mut session = open("glider --size 41x30 --engine cpu");
+    let engines = crate::engines::Engines { torus: session.torus, named: Some(EngineKind::Gpu), max_memory: None };
+    let Beginning { start, rule, universe, .. } = &**session.history.present().beginning();
+    let beginning = Beginning { start: start.clone(), name: String::new(), rule: *rule, universe: *universe };
+    session.history = History::new(beginning, engines, Some(gpu), 1 << 20).unwrap();
+    session.history.pretend_named(named);
+    for request in [Stroke::Begin(Point { x: 2, y: 1 }), Stroke::End].map(Request::Stroke) {
+        session.ask(request);
+    }
+    session.ask(Request::JumpTo(9));
+    let cells = session.cells();
+    (session, cells)
+}
+
+#[test]
+fn a_gpu_that_cannot_be_trusted_hands_over_to_the_cpu_unless_it_was_named() {
+    let (lost, idle) = (EngineError::Device("lost".into()), EngineError::WorkNotDone { adapter: "a card".into() });
+    for (named, failure, times, next, says) in [
+        (None, &idle, 1, EngineKind::Cpu, "a card did not do the work"),
+        (None, &lost, 2, EngineKind::Cpu, "The CPU takes over"),
+        (Some(EngineKind::Gpu), &idle, 2, EngineKind::Gpu, "replayed to generation 9"),
+    ] {
+        let (mut session, before) = edited_on(Gpu::open().unwrap(), named);
+        session.release_gpu(failure, times);
+        session.attach_gpu(Gpu::open().unwrap());
+        assert_eq!((session.cells(), session.history.engine_kind()), (before, next));
+        assert!(session.notice.unwrap().text.contains(says), "{says}");
+    }
+}
+
+#[test]
+fn nothing_holds_a_device_that_has_been_released() {
+    let gpu = Gpu::open().unwrap();
+    let held_by_the_device = std::sync::Arc::new(());
+    let witness = held_by_the_device.clone();
+    gpu.device().on_uncaptured_error(std::sync::Arc::new(move |_| _ = &witness));
+    let (mut session, _) = edited_on(gpu, Some(EngineKind::Gpu));
+    // With a count and a copy on their way.
+    session.ask(Command::Step);
+    session.ask(Command::SelectAll);
+    session.tick().unwrap();
+    session.release_gpu(&EngineError::Device("lost".into()), 1);
+    assert_eq!(std::sync::Arc::strong_count(&held_by_the_device), 1);
 }

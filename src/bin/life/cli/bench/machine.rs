@@ -1,21 +1,24 @@
 //! The engine under test, the sizes that suit it, and the stopwatch.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use toruslife::{
-    Simulation, Start,
+    Simulation, Start, check,
     engine::{
         CpuEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Until,
-        gpu::{Skipping, Tuning},
+        gpu::{Kernel, Options, Skipping},
     },
     model::{Density, Rule, Soup, Torus},
 };
 
+/// For each size of torus.
+const TUNING_TIME: Duration = Duration::from_secs(30);
+
 pub struct Machine {
     pub kind: EngineKind,
     pub gpu: Option<Gpu>,
-    pub tuning: Tuning,
+    pub options: Options,
     /// The sizes that the user asked for, if any.
     pub sizes: Vec<Torus>,
     pub runs: u32,
@@ -78,7 +81,7 @@ impl Machine {
         Ok(match self.kind {
             EngineKind::Gpu => {
                 let gpu = self.gpu.as_ref().ok_or(EngineError::NoAdapter)?;
-                Box::new(GpuEngine::tuned(gpu, torus, Rule::LIFE, Tuning { skipping, ..self.tuning.clone() })?)
+                Box::new(GpuEngine::with_options(gpu, torus, Rule::LIFE, Options { skipping, ..self.options.clone() })?)
             }
             EngineKind::Cpu if skipping == Skipping::Never => {
                 Box::new(CpuEngine::new(torus, Rule::LIFE)?.without_skipping())
@@ -87,6 +90,15 @@ impl Machine {
             EngineKind::HashLife => Box::new(HashLifeEngine::new(Rule::LIFE, None)?),
             EngineKind::Reference => Box::new(ReferenceEngine::new(torus, Rule::LIFE)?),
         })
+    }
+
+    /// The GPU kernel that a young soup gets. On hardware, the search for the fastest is finished first.
+    pub fn settle_kernel(&self, torus: Torus) -> Result<Option<Kernel>> {
+        let Some(gpu) = self.gpu.as_ref().filter(|_| self.kind == EngineKind::Gpu) else { return Ok(None) };
+        if self.options.kernel.is_none() && !gpu.is_software() {
+            return Ok(Some(check::tune(gpu, torus, TUNING_TIME)?));
+        }
+        Ok(Some(GpuEngine::with_options(gpu, torus, Rule::LIFE, self.options.clone())?.kernel().clone()))
     }
 
     /// A Life simulation as users get it.

@@ -1,22 +1,20 @@
 //! `life bench`
 
 mod analysis;
-mod check;
+mod kernel;
 mod machine;
 mod stepping;
 mod table;
 mod tasks;
 mod window;
 
-use std::{fs, path::PathBuf};
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use toruslife::{
-    engine::{EngineKind, Gpu, gpu::Tuning},
+    engine::{EngineKind, Gpu},
     model::Torus,
 };
 
-use self::{machine::Machine, table::Table};
+use self::{kernel::KernelArgs, machine::Machine, table::Table};
 use crate::setup::EngineChoice;
 
 #[derive(clap::Args)]
@@ -36,27 +34,8 @@ pub struct Args {
     /// Print a JSON object for each figure
     #[arg(long)]
     json: bool,
-    #[command(flatten, next_help_heading = "Tuning the GPU kernel")]
+    #[command(flatten, next_help_heading = "Naming a GPU kernel, in place of the fastest")]
     kernel: KernelArgs,
-}
-
-#[derive(clap::Args)]
-struct KernelArgs {
-    /// Generations in a pass, 1 to 8
-    #[arg(long, value_name = "N", default_value_t = Tuning::default().pass_generations)]
-    pass_generations: u32,
-    /// Invocations in a workgroup
-    #[arg(long, value_name = "N", default_value_t = Tuning::default().lanes)]
-    lanes: u32,
-    /// Rows that a lane streams down [default: by the grid's size]
-    #[arg(long, value_name = "N")]
-    strip_rows: Option<u32>,
-    /// Rows in a tile, the unit that sleeps
-    #[arg(long, value_name = "N", default_value_t = Tuning::default().tile_rows)]
-    tile_rows: u32,
-    /// WGSL to take the place of shaders/life.wgsl
-    #[arg(long, value_name = "FILE")]
-    circuit: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -88,10 +67,10 @@ pub fn main(args: &Args) -> Result<()> {
         Err(error) if args.engine == EngineChoice::Gpu => return Err(error.into()),
         opened => opened.inspect_err(|error| super::complain(&format!("timing without a GPU: {error}"))).ok(),
     };
-    let tuning = args.kernel.tuning()?;
+    let options = gpu.as_ref().map(|gpu| args.kernel.options(gpu)).transpose()?.unwrap_or_default();
     for kind in kinds.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()) {
         let machine =
-            Machine { kind, gpu: gpu.clone(), tuning: tuning.clone(), sizes: args.size.clone(), runs: args.runs };
+            Machine { kind, gpu: gpu.clone(), options: options.clone(), sizes: args.size.clone(), runs: args.runs };
         let wanted: &[Part] = if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
         let parts: Vec<_> = wanted.iter().filter(|&&part| part.applies_to(kind)).collect();
         if parts.is_empty() {
@@ -123,14 +102,5 @@ impl Part {
             Self::Threads | Self::Analysis => kind == EngineKind::Cpu,
             _ => kind != EngineKind::HashLife,
         }
-    }
-}
-
-impl KernelArgs {
-    fn tuning(&self) -> Result<Tuning> {
-        let Self { pass_generations, lanes, strip_rows, tile_rows, .. } = *self;
-        let read = |path: &PathBuf| fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
-        let circuit = self.circuit.as_ref().map(read).transpose()?.map(Into::into);
-        Ok(Tuning { pass_generations, lanes, strip_rows, tile_rows, circuit, ..Tuning::default() })
     }
 }

@@ -2,13 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use toruslife::{
-    Simulation, Start, catalog,
+    Simulation, Start, catalog, check,
     engine::{EngineKind, gpu::Skipping},
     model::{Rule, Torus, Universe},
 };
 
 use super::{
-    check,
     machine::{Machine, seconds, soup},
     table::{Figure, Table},
 };
@@ -27,8 +26,12 @@ fn rate(
     prepare: impl Fn(&mut Simulation) -> Result<()>,
 ) -> Result<f64> {
     let torus = simulation.universe().torus().context("the plane has no number of cells")?;
-    // A whole number of passes on either engine.
-    let round = if machine.kind == EngineKind::Gpu { 4 * u128::from(machine.tuning.pass_generations) } else { 24 };
+    // A whole number of passes, by the kernel that is named or by any other.
+    let round = match &machine.options.kernel {
+        _ if machine.kind != EngineKind::Gpu => 24,
+        Some(kernel) => 4 * u128::from(kernel.generations),
+        None => 96,
+    };
     let mut generations = round;
     let rate = machine.median(|| {
         prepare(simulation)?;
@@ -39,7 +42,8 @@ fn rate(
         generations = ((per_second * RUN_SECONDS) as u128).min(most).max(round) / round * round;
         Ok(per_second * torus.area() as f64)
     })?;
-    check::against_reference(simulation, torus)?;
+    let rule = simulation.rule();
+    check::spot_check(simulation.engine(), rule)?;
     Ok(rate)
 }
 
@@ -56,7 +60,9 @@ fn young_soup(machine: &Machine, torus: Torus, rule: Rule, skipping: Skipping) -
 
 pub fn dense(machine: &Machine, table: &mut Table) -> Result<()> {
     for torus in machine.dense_sizes()? {
-        table.add("young soup", torus, Figure::DenseRate(young_soup(machine, torus, Rule::LIFE, Skipping::Never)?))?;
+        let kernel = machine.settle_kernel(torus)?;
+        let rate = young_soup(machine, torus, Rule::LIFE, Skipping::Never)?;
+        table.add_with_kernel("young soup", torus, Figure::DenseRate(rate), kernel)?;
     }
     Ok(())
 }

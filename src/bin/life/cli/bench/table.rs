@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use toruslife::{
-    engine::gpu::Skipping,
+    engine::gpu::{Kernel, Skipping},
     model::{Torus, Universe},
 };
 
 use super::machine::Machine;
+use crate::text::engineering;
 
 #[derive(Clone, Copy)]
 pub enum Figure {
@@ -30,6 +31,8 @@ struct Row<'a> {
     universe: String,
     value: f64,
     unit: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kernel: Option<String>,
 }
 
 pub struct Table {
@@ -49,6 +52,16 @@ impl Table {
     }
 
     pub fn add(&mut self, task: &str, universe: impl Into<Universe>, figure: Figure) -> Result<()> {
+        self.add_with_kernel(task, universe, figure, None)
+    }
+
+    pub fn add_with_kernel(
+        &mut self,
+        task: &str,
+        universe: impl Into<Universe>,
+        figure: Figure,
+        kernel: Option<Kernel>,
+    ) -> Result<()> {
         let (value, unit) = match figure {
             Figure::DenseRate(value) => (value, "cell updates/s"),
             Figure::SkippingRate(value) => (value, "cell updates/s, skipping"),
@@ -56,17 +69,14 @@ impl Table {
             Figure::Seconds(value) => (1e3 * value, "ms"),
             Figure::BytesPerSecond(value) => (value / 1e6, "MB/s"),
         };
-        let universe = universe.into().to_string();
+        let (universe, kernel) = (universe.into().to_string(), kernel.map(|kernel| kernel.to_string()));
         let line = if self.json {
-            serde_json::to_string(&Row { engine: &self.engine, hardware: &self.hardware, task, universe, value, unit })?
-        } else if value >= 1e6 {
-            let exponent = value.log10() as i32 / 3 * 3;
-            format!(
-                "  {task:<36}{universe:>16}{:>12} {unit}",
-                format!("{:.1}e{exponent}", value / 10f64.powi(exponent))
-            )
+            let Self { engine, hardware, .. } = self;
+            serde_json::to_string(&Row { engine, hardware, task, universe, value, unit, kernel })?
         } else {
-            format!("  {task:<36}{universe:>16}{value:>12.2} {unit}")
+            let value = if value >= 1e6 { engineering(value) } else { format!("{value:.2}") };
+            let kernel = kernel.map(|kernel| format!(" ({kernel})")).unwrap_or_default();
+            format!("  {task:<36}{universe:>16}{value:>12} {unit}{kernel}")
         };
         Ok(writeln!(io::stdout(), "{line}")?)
     }

@@ -19,12 +19,11 @@ fn cubic(first: u32, ones: Cells, twos: Cells, fours: Cells) -> Cells {
 
 fn next_cells(b: Sum, c: Sum, outer: Sum, alive: Cells) -> Cells {
     // The bits of the 3x3 block's total.
-    let ones = b.ones ^ c.ones ^ outer.ones;
-    let carry = majority(b.ones, c.ones, outer.ones);
-    let odd_twos = b.twos ^ c.twos ^ outer.twos;
-    let two_twos = majority(b.twos, c.twos, outer.twos);
-    let twos = odd_twos ^ carry;
-    let fours = two_twos ^ (odd_twos & carry);
-    let eights = two_twos & odd_twos & carry;
+    let low = sum_of(b.ones, c.ones, outer.ones);
+    let high = sum_of(b.twos, c.twos, outer.twos);
+    let ones = low.ones;
+    let twos = high.ones ^ low.twos;
+    let fours = high.twos ^ (high.ones & low.twos);
+    let eights = high.twos & high.ones & low.twos;
     return cubic(0u, ones, twos, fours) ^ (alive & cubic(8u, ones, twos, fours)) ^ (eights & linear(16u, ones));
 }

@@ -1,8 +1,6 @@
-// B3/S23: alive next if the 3x3 block holds 3, or holds 4 and the cell is alive.
-//
-// A circuit of three-input gates found by SAT search, in the spelling that timed best. `b` and `c`
-// are the two rows that a pair of output rows have in common, so the compiler shares the first
-// four gates.
+// B3/S23 in eight three-input gates that a SAT search found, so they have no meaning one by one.
+// The compiler shares the first four between neighbouring cells. It counts more instructions than
+// majority.wgsl, but NVIDIA's own compiler has made the faster code of it.
 fn next_cells(b: Sum, c: Sum, outer: Sum, alive: Cells) -> Cells {
     let s0 = c.twos ^ ((c.twos ^ b.twos) & (c.ones ^ b.twos));
     let s1 = (s0 & c.ones) | (c.ones ^ b.ones);

@@ -1,0 +1,258 @@
+//! A torus on the GPU or the CPU, whichever is faster, that outlives a failure of the GPU.
+//!
+//! Which is faster changes as a soup turns to ash, so now and then the other engine is timed on a
+//! copy of the cells. While they are on the GPU, a journal holds what the CPU would need to reach
+//! them again. Every answer is waited for, since only then is it known that the GPU gave one.
+
+mod journal;
+mod pace;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use self::{
+    journal::{Entry, Journal},
+    pace::Pace,
+};
+use super::{
+    Engine, EngineError, EngineKind, Ink, Pending, Result, Until, View,
+    gpu::host_digest,
+    timing::{Clock, Trial},
+};
+use crate::model::{Cells, Measurement, Rect, Rule, Soup, Tile, Torus, Universe, Viewport};
+
+/// The other engine takes over if it is this many times as fast.
+const WORTH_SWITCHING: f64 = 1.1;
+/// Beyond two bits a cell, a journal may take this many bytes before a copy of the cells replaces it.
+const JOURNAL_ALLOWANCE: u64 = 1 << 20;
+
+/// Makes an empty engine of either kind.
+pub(super) type Maker = Box<dyn Fn(EngineKind, Rule) -> Result<Box<dyn Engine>>>;
+
+pub(super) struct AutoEngine {
+    torus: Torus,
+    rule: Rule,
+    /// Absent only if the GPU has failed and the CPU could not take over.
+    engine: Option<Box<dyn Engine>>,
+    make: Maker,
+    clock: Clock,
+    pace: Pace,
+    /// Kept while the cells are on the GPU, and there is memory for it.
+    journal: Option<Journal>,
+    gpu_has_failed: bool,
+    /// The engine that gave the first digest. The other's would not compare with it, so there are
+    /// no more trials after that.
+    digests_by: Option<EngineKind>,
+}
+
+pub(super) fn other(kind: EngineKind) -> EngineKind {
+    if kind == EngineKind::Gpu { EngineKind::Cpu } else { EngineKind::Gpu }
+}
+
+pub(super) fn report_failure(error: &EngineError) {
+    log::warn!("{error}; carrying on with the CPU");
+}
+
+impl AutoEngine {
+    /// Starts on an empty engine.
+    pub fn new(engine: Box<dyn Engine>, torus: Torus, rule: Rule, make: Maker, clock: Clock) -> Self {
+        let journal = (engine.kind() == EngineKind::Gpu).then(|| Journal::new(rule));
+        let (engine, pace) = (Some(engine), Pace::new());
+        Self { torus, rule, engine, make, clock, pace, journal, gpu_has_failed: false, digests_by: None }
+    }
+
+    fn engine(&mut self) -> Result<&mut dyn Engine> {
+        match &mut self.engine {
+            Some(engine) => Ok(&mut **engine),
+            None => Err(EngineError::Device("its cells are lost".into())),
+        }
+    }
+
+    /// Does something with the engine, and once more with the CPU's if the GPU fails.
+    fn attempt<T>(&mut self, act: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
+        match act(self.engine()?) {
+            Err(error) if error.is_gpu_failure() => {
+                self.fall_back(error)?;
+                act(self.engine()?)
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// Like [`attempt`](Self::attempt), for what counts towards the engine's rate.
+    fn attempt_timed<T>(&mut self, act: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
+        let start = (self.clock)();
+        let outcome = self.attempt(act);
+        self.pace.add_time((self.clock)() - start);
+        outcome
+    }
+
+    fn fall_back(&mut self, error: EngineError) -> Result<()> {
+        let Some(journal) = self.journal.take() else { return Err(error) };
+        // The GPU's cells go first, since they may be in the machine's own memory.
+        (self.engine, self.gpu_has_failed) = (None, true);
+        let Ok(mut cpu) = (self.make)(EngineKind::Cpu, self.rule) else { return Err(error) };
+        report_failure(&error);
+        journal.replay(&mut *cpu)?;
+        self.engine = Some(cpu);
+        Ok(())
+    }
+
+    /// Notes what has just been done.
+    fn note(&mut self, entry: impl FnOnce() -> Entry) -> Result<()> {
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        journal.add(entry());
+        if journal.bytes() > self.torus.area() / 4 + JOURNAL_ALLOWANCE && self.copy_cells()?.is_none() {
+            self.journal = None;
+        }
+        Ok(())
+    }
+
+    /// All the cells, unless there is no memory for them. The journal starts again from those.
+    fn copy_cells(&mut self) -> Result<Option<Cells>> {
+        let cells = match self.snapshot(self.torus.rect()) {
+            Err(EngineError::TooMuchToRead(_)) => return Ok(None),
+            outcome => outcome?,
+        };
+        self.restart_journal(&cells);
+        Ok(Some(cells))
+    }
+
+    fn restart_journal(&mut self, cells: &Cells) {
+        self.journal = (self.kind() == EngineKind::Gpu).then(|| Journal::from_cells(self.rule, cells.clone()));
+    }
+
+    /// Tries the other engine if that is due, and moves to it if it is faster.
+    fn reconsider(&mut self) -> Result<()> {
+        if self.gpu_has_failed || self.digests_by.is_some() || !self.pace.may_be_due() {
+            return Ok(());
+        }
+        let (start, kind) = ((self.clock)(), self.kind());
+        let bounds = self.measure()?.wait()?.bounds;
+        let Some(trial) = self.pace.trial_for(bounds) else { return Ok(()) };
+        if let Ok(mut challenger) = (self.make)(other(kind), self.rule)
+            && let Some(cells) = self.copy_cells()?
+            && !self.gpu_has_failed
+        {
+            match self.is_faster(&mut *challenger, &cells, trial) {
+                Ok(true) => {
+                    self.engine = Some(challenger);
+                    self.restart_journal(&cells);
+                }
+                Ok(false) => {}
+                Err(error) if error.is_gpu_failure() => {
+                    report_failure(&error);
+                    self.gpu_has_failed = true;
+                }
+                Err(error) => log::info!("the other engine could not be tried: {error}"),
+            }
+        }
+        self.pace.record_trial((self.clock)() - start, self.kind() != kind);
+        Ok(())
+    }
+
+    /// Times an empty engine on these cells. If it is the faster, it is left holding them.
+    fn is_faster(&self, challenger: &mut dyn Engine, cells: &Cells, trial: Trial) -> Result<bool> {
+        challenger.place(cells)?;
+        let ratio = trial.rate_of(challenger, &self.clock)? / self.pace.rate();
+        log::info!("the {} engine runs at {ratio:.2} times the {} engine", challenger.kind(), self.kind());
+        if ratio < WORTH_SWITCHING {
+            return Ok(false);
+        }
+        challenger.clear()?;
+        challenger.place(cells)?;
+        Ok(true)
+    }
+}
+
+impl Engine for AutoEngine {
+    fn kind(&self) -> EngineKind {
+        self.engine.as_ref().map_or(EngineKind::Gpu, |engine| engine.kind())
+    }
+
+    fn hardware(&self) -> String {
+        self.engine.as_ref().map(|engine| engine.hardware()).unwrap_or_default()
+    }
+
+    fn universe(&self) -> Universe {
+        self.torus.into()
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.attempt(|engine| engine.set_rule(rule))?;
+        self.rule = rule;
+        self.note(|| Entry::Rule(rule))
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        self.restart_journal(&Cells::default());
+        self.attempt(|engine| engine.clear())
+    }
+
+    fn sow(&mut self, soup: &Soup) -> Result<()> {
+        self.attempt(|engine| engine.sow(soup))?;
+        self.note(|| Entry::Sow(*soup))
+    }
+
+    fn write(&mut self, tile: &Tile) -> Result<()> {
+        self.attempt(|engine| engine.write(tile))?;
+        self.note(|| Entry::Write(tile.clone()))
+    }
+
+    fn paint(&mut self, tile: &Tile, ink: Ink) -> Result<()> {
+        self.attempt(|engine| engine.paint(tile, ink))?;
+        self.note(|| Entry::Paint(tile.clone(), ink))
+    }
+
+    fn place(&mut self, cells: &Cells) -> Result<()> {
+        self.attempt(|engine| engine.place(cells))?;
+        self.note(|| Entry::Place(cells.clone()))
+    }
+
+    fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
+        self.attempt(|engine| engine.fetch(rect)?.wait()).map(Pending::known)
+    }
+
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
+        let done = self.attempt_timed(|engine| engine.advance(generations, budget))?;
+        self.pace.add_generations(generations, done);
+        self.note(|| Entry::Advance(done))?;
+        Ok(done)
+    }
+
+    fn prepare(&mut self, generations: u128) -> Result<()> {
+        self.attempt(|engine| engine.prepare(generations))
+    }
+
+    fn measure(&mut self) -> Result<Pending<Measurement>> {
+        self.attempt(|engine| engine.measure()?.wait()).map(Pending::known)
+    }
+
+    fn digest(&mut self) -> Result<Pending<u64>> {
+        let kind = self.kind();
+        let digests_by = *self.digests_by.get_or_insert(kind);
+        let digest = |engine: &mut dyn Engine| {
+            if engine.kind() == digests_by { engine.digest()?.wait() } else { host_digest(engine) }
+        };
+        self.attempt(digest).map(Pending::known)
+    }
+
+    fn view(&mut self, viewport: Viewport) -> Result<View> {
+        self.attempt(|engine| on_host(engine.view(viewport)?))
+    }
+
+    fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
+        self.attempt(|engine| engine.view_before(viewport)?.map(on_host).transpose())
+    }
+
+    fn wait(&mut self, until: Until) -> Result<()> {
+        self.attempt_timed(|engine| engine.wait(until))?;
+        // A trial takes a while, so it comes only when the caller can wait and means to go on.
+        if until == Until::Ready { self.reconsider() } else { Ok(()) }
+    }
+}
+
+fn on_host(view: View) -> Result<View> {
+    view.into_populations()?.wait().map(View::Host)
+}
