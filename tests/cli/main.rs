@@ -1,5 +1,6 @@
 //! The `life` program, as a user runs it.
 
+mod devices;
 mod pictures;
 mod questions;
 
@@ -18,6 +19,7 @@ fn life(folder: &Path, arguments: &str) -> Command {
     for variable in ["DISPLAY", "WAYLAND_DISPLAY", "RUST_LOG"] {
         command.env_remove(variable);
     }
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

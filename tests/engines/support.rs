@@ -20,9 +20,10 @@ pub static CRAMPED_GPU: LazyLock<Gpu> = LazyLock::new(|| {
     opened.unwrap_or_else(|error| panic!("{error}"))
 });
 
-/// The adapter's default kernel, whatever the user's cache says.
+/// The adapter's default kernel, whatever the user's cache says. With no budget, even a small
+/// torus's passes are cut up.
 pub fn untuned() -> Options {
-    Options { tuning_share: 0.0, cache_folder: None, ..Options::default() }
+    Options { tuning_share: 0.0, cache_folder: None, shortest_submission: Duration::ZERO, ..Options::default() }
 }
 
 pub fn seeded(cases: u32) -> Config {
@@ -107,7 +108,12 @@ impl Field {
         Self::of(Contender::all(), torus, Rule::LIFE)
     }
 
-    pub fn of(contenders: Vec<Contender>, torus: Torus, rule: Rule) -> Self {
+    pub fn of(mut contenders: Vec<Contender>, torus: Torus, rule: Rule) -> Self {
+        // An emulated processor has no Vulkan driver.
+        if std::env::var_os("TEST_ONLY_THE_CPU").is_some() {
+            contenders.retain(|contender| matches!(contender, Contender::Cpu | Contender::BaselineCpu));
+        }
+        assert!(!contenders.is_empty(), "there is no engine to test");
         let engines =
             contenders.into_iter().map(|contender| (contender.clone(), contender.engine(torus, rule))).collect();
         Self { reference: ReferenceEngine::new(torus, rule).unwrap(), engines, generation: 0 }

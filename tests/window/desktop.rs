@@ -14,7 +14,7 @@ use tempfile::TempDir;
 const INSTALL: &str = "Xvfb and xdotool are needed (Debian: apt-get install xvfb xdotool, or run scripts/setup)";
 
 /// A process that does not outlive the test.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -71,6 +71,7 @@ impl Desktop {
         life.current_dir(&folder)
             .args(arguments.split_whitespace())
             .env("DISPLAY", &display)
+            .env("XDG_CACHE_HOME", folder.path())
             .env_remove("WAYLAND_DISPLAY");
         let life = Process(life.env("WINIT_X11_SCALE_FACTOR", display_scale).spawn().unwrap());
         let mut desktop = Self { life, _server: server, display, window: String::new(), folder };

@@ -3,6 +3,7 @@
 
 mod desktop;
 mod tasks;
+mod wayland;
 
 use desktop::{Desktop, eventually};
 

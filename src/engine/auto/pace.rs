@@ -17,7 +17,7 @@ const CELLS_TRIED_A_SECOND: f64 = 1e9;
 /// The run goes on for this many times as long as a trial costs. That doubles with each trial that
 /// changes nothing.
 const LEAST_PATIENCE: u32 = 20;
-const MOST_PATIENCE: u32 = 160;
+const MOST_PATIENCE: u32 = 80;
 
 pub(super) struct Pace {
     latest: Stint,

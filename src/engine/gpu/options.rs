@@ -1,6 +1,6 @@
 //! A GPU engine's settings. They change its speed, and never its results.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use super::kernel::Kernel;
 use crate::{
@@ -20,6 +20,8 @@ pub struct Options {
     pub tuning_share: f64,
     /// Where to remember the fastest kernels from one process to the next.
     pub cache_folder: Option<PathBuf>,
+    /// However small the budget, a pass is not cut into pieces shorter than this.
+    pub shortest_submission: Duration,
     /// Rows in a tile, the unit that sleeps.
     pub tile_rows: u32,
     /// When to skip sleeping tiles.
@@ -43,6 +45,7 @@ impl Default for Options {
             kernel: None,
             tuning_share: 0.05,
             cache_folder: platform::cache_folder(),
+            shortest_submission: Duration::from_millis(2),
             tile_rows: LOWEST_TILE,
             skipping: Skipping::Auto,
         }

@@ -49,6 +49,7 @@ pub(super) struct Pacing<Work, Report> {
     /// The shortest flight so far, much of which may have been its report on the way.
     quickest: Option<Duration>,
     most_parts: u64,
+    shortest_submission: Duration,
 }
 
 /// What is left of the work that one submission may hold.
@@ -56,27 +57,39 @@ pub(super) struct Allowance {
     /// By what recent passes took.
     parts: u64,
     /// By what passes would take if no tile slept.
-    seconds: f64,
+    most_seconds: f64,
+    /// By the same measure, what the first pass may have whatever recent ones took. Their times can
+    /// be mostly waiting, which smaller pieces would only multiply.
+    least_seconds: f64,
 }
 
 impl Allowance {
     /// How many more parts fit, of a pass that could take so long in all.
     pub fn parts_fitting(&self, worst_seconds: f64) -> u32 {
-        let safe = self.seconds.max(0.0) / worst_seconds.max(f64::MIN_POSITIVE) * f64::from(PARTS);
-        self.parts.min(safe as u64).min(PARTS.into()) as u32
+        let parts_in = |seconds: f64| (seconds / worst_seconds.max(f64::MIN_POSITIVE) * f64::from(PARTS)) as u64;
+        self.parts.max(parts_in(self.least_seconds)).min(parts_in(self.most_seconds)).min(PARTS.into()) as u32
     }
 
     pub fn spend(&mut self, parts: u32, worst_seconds: f64) {
         self.parts = self.parts.saturating_sub(parts.into());
-        self.seconds -= worst_seconds * f64::from(parts) / f64::from(PARTS);
+        self.most_seconds -= worst_seconds * f64::from(parts) / f64::from(PARTS);
+        self.least_seconds = 0.0;
     }
 }
 
 impl<Work, Report> Pacing<Work, Report> {
     /// For passes that dispatch once for each of so many slabs.
-    pub fn new(slabs: usize) -> Self {
+    pub fn new(slabs: usize, shortest_submission: Duration) -> Self {
         let most_parts = (MOST_DISPATCHES / slabs as u64).max(1) * u64::from(PARTS);
-        Self { flights: VecDeque::new(), outdated: 0, last_landing: None, timed: None, quickest: None, most_parts }
+        Self {
+            flights: VecDeque::new(),
+            outdated: 0,
+            last_landing: None,
+            timed: None,
+            quickest: None,
+            most_parts,
+            shortest_submission,
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -89,9 +102,10 @@ impl<Work, Report> Pacing<Work, Report> {
 
     /// What should fit the budget. It starts at one pass or less, and grows as passes are timed.
     pub fn allowance(&self, budget: Duration) -> Allowance {
+        let least_seconds = budget.max(self.shortest_submission).as_secs_f64();
         let Some(((parts, elapsed), quickest)) = self.timed.zip(self.quickest) else {
-            let seconds = (MOST_GROWTH * budget.as_secs_f64()).min(LONGEST_SUBMISSION.as_secs_f64());
-            return Allowance { parts: PARTS.into(), seconds };
+            let most_seconds = (MOST_GROWTH * least_seconds).min(LONGEST_SUBMISSION.as_secs_f64());
+            return Allowance { parts: PARTS.into(), most_seconds, least_seconds };
         };
         let room = budget.saturating_add(quickest.min(LONGEST_DELAY)).div_duration_f64(elapsed).min(MOST_GROWTH);
         let passes = parts as f64 * room / f64::from(PARTS);
@@ -102,7 +116,7 @@ impl<Work, Report> Pacing<Work, Report> {
             _ => passes.round(),
         };
         let parts = ((passes * f64::from(PARTS)).ceil() as u64).min(self.most_parts);
-        Allowance { parts, seconds: LONGEST_SUBMISSION.as_secs_f64() }
+        Allowance { parts, most_seconds: LONGEST_SUBMISSION.as_secs_f64(), least_seconds }
     }
 
     pub fn launch(&mut self, work: Work, parts: u64, report: Pending<Report>) {
@@ -161,9 +175,13 @@ mod tests {
 
     const BUDGET: Duration = Duration::from_millis(8);
 
+    fn fresh() -> Pacing<(), ()> {
+        Pacing::new(1, BUDGET / 4)
+    }
+
     /// The passes at which submissions settle, when one takes so long and a report so much longer.
     fn passes(each: Duration, delay: Duration) -> f64 {
-        let mut pacing = Pacing::<(), ()> { quickest: Some(each.min(BUDGET / 8) + delay), ..Pacing::new(1) };
+        let mut pacing = Pacing { quickest: Some(each.min(BUDGET / 8) + delay), ..fresh() };
         let mut passes = 0.0;
         for _ in 0..50 {
             let parts = pacing.allowance(BUDGET).parts;
@@ -186,10 +204,18 @@ mod tests {
     }
 
     #[test]
+    fn a_quick_pass_stays_whole_with_no_budget_and_after_a_pause() {
+        let after_a_pause = Pacing { timed: Some((1, Duration::from_secs(9))), quickest: Some(BUDGET), ..fresh() };
+        for pacing in [after_a_pause, fresh()] {
+            assert_eq!(pacing.allowance(Duration::ZERO).parts_fitting(0.001), PARTS);
+        }
+    }
+
+    #[test]
     fn no_submission_could_wake_the_watchdog() {
         // Sleeping ash has been fast, but a pass that woke it all would take five seconds.
         let (timed, quickest) = (Some((100 * u64::from(PARTS), BUDGET)), Some(BUDGET));
-        for pacing in [Pacing::<(), ()> { timed, quickest, ..Pacing::new(1) }, Pacing::new(1)] {
+        for pacing in [Pacing { timed, quickest, ..fresh() }, fresh()] {
             let mut allowance = pacing.allowance(Duration::MAX);
             let parts = allowance.parts_fitting(5.0);
             assert_eq!(parts, PARTS / 25);

@@ -72,13 +72,14 @@ pub(super) struct Stepping {
 impl Stepping {
     pub fn new(torus: &DeviceTorus, rule: Rule, options: Options) -> Self {
         let (gpu, layout, skipping) = (&torus.slabs.gpu, &torus.layout, options.skipping);
+        let pacing = Pacing::new(layout.slabs.len(), options.shortest_submission);
         let kernels = Kernels::new(gpu, layout, rule, options);
         Self {
             gpu: gpu.clone(),
             cells: layout.torus.area() as f64,
             schedule: Schedule::new(layout, kernels.basic(), skipping),
             kernels,
-            pacing: Pacing::new(layout.slabs.len()),
+            pacing,
             underway: None,
             awaited: None,
             other_is_previous: false,
