@@ -9,6 +9,8 @@ use crate::{
 const HIGHLIFE: Rule = Rule::from_masks(0b100_1000, 0b1100);
 /// Under this rule, empty space comes alive.
 const WITH_B0: Rule = Rule::from_masks(0b10_1011, 0b1_1001_0101);
+/// The most that any known card allows.
+const LARGEST_TEXTURE: u32 = 32768;
 
 pub(super) struct Case {
     pub torus: Torus,
@@ -49,6 +51,8 @@ pub(super) fn ordinary() -> [Case; 11] {
 
 /// For textures of up to so many texels a side.
 pub(super) fn larger_than_a_texture(side: u32) -> [Case; 2] {
+    // An adapter may claim any size, and the reference engine must still get through these.
+    let side = side.min(LARGEST_TEXTURE);
     [filled(37, 2 * side + 5, 6), filled(128 * side + 131, 1, 6)]
 }
 
