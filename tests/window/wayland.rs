@@ -14,7 +14,7 @@ const SOCKET: &str = "wayland-test";
 fn the_window_opens_runs_and_presents_frames() {
     let folder = tempfile::tempdir().unwrap();
     let mut weston = Command::new("weston");
-    weston.args(["--backend=headless-backend.so", "--shell=kiosk-shell.so", "--no-config", "--socket", SOCKET]);
+    weston.args(["--backend=headless-backend.so", "--no-config", "--socket", SOCKET]);
     weston.arg("--log").arg(folder.path().join("weston.log")).env("XDG_RUNTIME_DIR", folder.path());
     let _compositor = Process(weston.spawn().expect(INSTALL));
     eventually(|| folder.path().join(SOCKET).exists().then_some(()).ok_or("Weston has no socket".into()));

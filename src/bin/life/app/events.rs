@@ -107,10 +107,8 @@ impl OpenWindow {
         let work = session.tick()?;
         self.carry_out_effects(session, event_loop);
         if let Some(title) = session.title().filter(|title| *title != self.title || session.changed) {
-            platform::announce(&self.screen.window, &title, session);
-            if std::mem::replace(&mut self.title, title).is_empty() {
-                self.screen.window.set_visible(true);
-            }
+            platform::announce(&title, session);
+            self.show_title(title);
         }
         if self.stage.context.has_requested_repaint() {
             self.stage.repaint_by(Instant::now() + session.frame_time);
@@ -118,11 +116,23 @@ impl OpenWindow {
         let mut frame =
             self.stage.frame_due(session).filter(|_| self.screen.is_visible()).map(|due| due.max(self.retry_at));
         if frame.take_if(|due| *due <= Instant::now()).is_some() {
+            // Wayland withholds frames from a hidden window, and asking again at once would spin.
+            self.retry_at = Instant::now() + RETRY;
             self.screen.window.request_redraw();
         }
         event_loop
             .set_control_flow(work.into_iter().chain(frame).min().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         Ok(())
+    }
+
+    fn show_title(&mut self, title: String) {
+        if title == self.title {
+            return;
+        }
+        self.screen.window.set_title(&title);
+        if std::mem::replace(&mut self.title, title).is_empty() {
+            self.screen.window.set_visible(true);
+        }
     }
 
     /// Carries out a key's command, unless the key is for the panel.
@@ -195,6 +205,7 @@ impl OpenWindow {
             self.stage.repaint_by(self.retry_at);
             return Ok(());
         };
+        self.retry_at = Instant::now();
         self.lay_out(session);
         let target = frame.texture.clone();
         Ok(self.stage.draw(session, &target, || {

@@ -90,10 +90,8 @@ pub fn window_attributes() -> WindowAttributes {
 /// Listens for what winit does not report, which here is nothing.
 pub fn connect(_: &Window, _: &Mailbox) {}
 
-/// Shows the state of the session outside the window's own pixels.
-pub fn announce(window: &Window, title: &str, _: &Session) {
-    window.set_title(title);
-}
+/// Shows the state of the session outside the window, where here there is nothing but its title.
+pub fn announce(_title: &str, _: &Session) {}
 
 /// Shows why the window cannot go on. Here `main` prints it.
 pub fn report_failure(_: &anyhow::Error) {}

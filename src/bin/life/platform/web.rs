@@ -155,7 +155,7 @@ pub fn connect(_: &Window, mailbox: &Mailbox) {
     listen(on_text.into_js_value(), on_file.into_js_value());
 }
 
-pub fn announce(_: &Window, title: &str, session: &Session) {
+pub fn announce(title: &str, session: &Session) {
     let parameters = address(session).into_iter().flat_map(|(name, value)| [name.into(), value]);
     show_state(title, parameters.collect(), session.history.has_unsaved_edits());
 }
