@@ -1,6 +1,6 @@
 // B3/S23 in eight three-input gates that a SAT search found, so they have no meaning one by one.
-// The compiler shares the first four between neighbouring cells. It counts more instructions than
-// majority.wgsl, but NVIDIA's own compiler has made the faster code of it.
+// The compiler shares the first four between neighbouring cells. Mesa makes more instructions of
+// it than of majority.wgsl, but NVIDIA's own compiler may well make faster ones.
 fn next_cells(b: Sum, c: Sum, outer: Sum, alive: Cells) -> Cells {
     let s0 = c.twos ^ ((c.twos ^ b.twos) & (c.ones ^ b.twos));
     let s1 = (s0 & c.ones) | (c.ones ^ b.ones);
