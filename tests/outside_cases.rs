@@ -162,3 +162,18 @@ fn lifewiki_objects_and_their_apgcodes() {
         assert_eq!((settled.at, settled.period), (found.from, if x + y > 0 { 1 } else { found.period }), "{file}");
     }
 }
+
+#[test]
+#[ignore = "needs ../shared/cases"]
+fn files_as_people_bring_them() {
+    for [file, rule, expected] in rows::<3>("inputs/expected.tsv") {
+        let found = toruslife::load(cases().join("inputs").join(&file)).map_or("refused".into(), |document| {
+            assert_eq!(document.header.rule.to_string(), rule, "{file}");
+            match analysis::identify(&mut Simulation::of(document).unwrap(), 10, |_| true).unwrap() {
+                Identity::Periodic(periodic) if periodic.from == 0 => periodic.apgcode.unwrap(),
+                other => format!("{other:?}"),
+            }
+        });
+        assert!(expected.split(" or ").any(|allowed| allowed == found), "{file}: {found}");
+    }
+}

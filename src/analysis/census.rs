@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, VecDeque},
     ops::RangeInclusive,
+    sync::{Mutex, PoisonError},
     time::Duration,
 };
 
@@ -26,6 +27,10 @@ const LOOK_INTERVAL: u128 = 120;
 const LONGEST_LAG: usize = 47;
 const LONGEST_PERIOD: usize = 400;
 const SIGHTINGS_KEPT: usize = 3;
+/// The most unsettled soups whose seeds a census lists as it is taken.
+const MOST_LISTED: usize = 100_000;
+/// How long a worker keeps its soups to itself.
+const HANDING_IN: Duration = Duration::from_millis(50);
 
 /// All that decides what a seed leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,18 +89,31 @@ pub struct Census {
     pub seeds: Vec<RangeInclusive<u64>>,
     /// Those of the soups that did not become ash, in order. None of their objects is counted.
     pub unsettled: Vec<u64>,
+    /// How many more did not, past the first 100,000.
+    pub unlisted: u64,
     /// The live cells of the others.
     pub population: u128,
     /// By apgcode.
     pub objects: BTreeMap<String, Tally>,
 }
 
-/// A worker's share of a census.
-#[derive(Default)]
+/// What a worker has counted and not yet handed in.
 struct Share {
     census: Census,
     objects: HashMap<String, Tally>,
     separating: Duration,
+    handed_in: Instant,
+}
+
+impl Default for Share {
+    fn default() -> Self {
+        Self {
+            census: Census::default(),
+            objects: HashMap::default(),
+            separating: Duration::ZERO,
+            handed_in: Instant::now(),
+        }
+    }
 }
 
 impl Census {
@@ -105,12 +123,31 @@ impl Census {
         settings: CensusSettings,
         seeds: RangeInclusive<u64>,
         soups: Soups,
-        go_on: impl FnMut(u64) -> bool,
+        mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<(Self, Duration)> {
+        let mut census = Self::default();
+        let separating = census.extend(settings, seeds, soups, |census| go_on(census.soups() as u64))?;
+        Ok((census, separating))
+    }
+
+    /// Like [`take`](Self::take), but adds to this census, which must have the same settings, and
+    /// skips the seeds that it has. `go_on` sees it as it grows. After a failure it is still true.
+    pub fn extend(
+        &mut self,
+        settings: CensusSettings,
+        seeds: RangeInclusive<u64>,
+        soups: Soups,
+        mut go_on: impl FnMut(&Self) -> bool,
+    ) -> Result<Duration> {
         let CensusSettings { rule, torus, soup, density, .. } = settings;
         if rule.fills_empty_space() {
             return Err(SimulationError::NoAsh(rule));
         }
+        let missing = self.missing(seeds);
+        // The count tells the workers how many of them are needed.
+        let how_many = usize::try_from(count_of(&missing)).unwrap_or(usize::MAX);
+        let (most_listed, whole) = (MOST_LISTED.max(self.unsettled.len()), Mutex::new(self));
+        let whole = || whole.lock().unwrap_or_else(PoisonError::into_inner);
         let tools = || (Separator::new(torus.into(), rule, LONGEST_PERIOD), Splitter::new(rule));
         let count = |simulation: &mut Simulation,
                      tools: &mut _,
@@ -119,19 +156,45 @@ impl Census {
                      go_on: &mut dyn FnMut(f64) -> bool| {
             simulation.set_rule(rule)?;
             simulation.load(Start::Soup(Soup { density, seed, rect: soup }))?;
-            share.count(&mut Watch::new(simulation, go_on), tools, settings, seed)
+            share.count(&mut Watch::new(simulation, go_on), tools, settings, seed)?;
+            if share.handed_in.elapsed() >= HANDING_IN {
+                share.hand_in(&mut whole(), most_listed);
+            }
+            Ok(())
         };
-        let (mut census, mut separating) = (Self::default(), Duration::ZERO);
-        for share in soups.run(torus, seeds, tools, count, go_on)? {
-            census.absorb(Self { objects: share.objects.into_iter().collect(), ..share.census });
+        let mut separating = Duration::ZERO;
+        for mut share in
+            soups.run(torus, missing.into_iter().flatten().take(how_many), tools, count, |_| go_on(&whole()))?
+        {
+            share.hand_in(&mut whole(), most_listed);
             separating += share.separating;
         }
-        Ok((census, separating))
+        Ok(separating)
+    }
+
+    /// Those of these seeds that it lacks.
+    fn missing(&self, seeds: RangeInclusive<u64>) -> Vec<RangeInclusive<u64>> {
+        let (mut missing, mut next) = (Vec::new(), Some(*seeds.start()));
+        for done in &self.seeds {
+            let Some(first) = next else { break };
+            if first < *done.start() {
+                missing.push(first..=(done.start() - 1).min(*seeds.end()));
+            }
+            next = done.end().checked_add(1).map(|after| after.max(first));
+        }
+        missing.extend(next.map(|first| first..=*seeds.end()));
+        missing.retain(|range| !range.is_empty());
+        missing
+    }
+
+    /// The number of soups that did not become ash.
+    pub fn unsettled_soups(&self) -> u64 {
+        self.unlisted.saturating_add(self.unsettled.len() as u64)
     }
 
     /// The number of soups.
     pub fn soups(&self) -> u128 {
-        self.seeds.iter().map(|seeds| u128::from(seeds.end() - seeds.start()) + 1).sum()
+        count_of(&self.seeds)
     }
 
     /// Adds a census that has the same settings, unless a seed is in both: then it returns that seed.
@@ -156,7 +219,8 @@ impl Census {
             adjoins
         });
         self.unsettled.extend(other.unsettled);
-        self.unsettled.sort_unstable();
+        self.unsettled.sort();
+        self.unlisted = self.unlisted.saturating_add(other.unlisted);
         self.population = self.population.saturating_add(other.population);
         for (code, tally) in other.objects {
             self.objects.entry(code).or_default().add(tally.count, tally.sightings);
@@ -164,7 +228,18 @@ impl Census {
     }
 }
 
+fn count_of(seeds: &[RangeInclusive<u64>]) -> u128 {
+    seeds.iter().map(|seeds| u128::from(seeds.end() - seeds.start()) + 1).sum()
+}
+
 impl Share {
+    fn hand_in(&mut self, whole: &mut Census, most_listed: usize) {
+        whole.absorb(Census { objects: self.objects.drain().collect(), ..std::mem::take(&mut self.census) });
+        whole.unlisted += whole.unsettled.len().saturating_sub(most_listed) as u64;
+        whole.unsettled.truncate(most_listed);
+        self.handed_in = Instant::now();
+    }
+
     fn count(
         &mut self,
         watch: &mut Watch<'_>,

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Result, Watch, cycle, gcd};
 use crate::{
     engine::{CpuEngine, Engine, EngineError, HashLifeEngine},
-    format::{Document, apgcode},
+    format::{Document, Header, apgcode},
     model::{Cells, Measurement, Pattern, Point, Rect, Torus, Universe},
     simulation::{Simulation, SimulationError},
 };
@@ -135,9 +135,9 @@ fn with_room_to_spare(
         cells = cells.centred();
         Box::new(CpuEngine::new(stand_in, rule)?)
     };
-    let whole = engine.universe().rect();
+    let (whole, header) = (engine.universe().rect(), Header { torus: None, ..foreground.header });
     let has_room = |bounds: Rect| torus.holds(bounds.grown(1)) && whole.contains(bounds.grown(1));
-    let mut alone = Simulation::new(engine, rule, Document { cells: cells.into(), ..foreground })?;
+    let mut alone = Simulation::new(engine, rule, Document { header, cells: cells.into(), ..foreground })?;
     Ok(match on_the_plane(&mut Watch::new(&mut alone, go_on), most, has_room)? {
         Identity::Unknown(_) => None,
         // What it leaves is not empty.

@@ -21,8 +21,11 @@ pub enum LoadError {
         nearest: &'static str,
     },
     /// It looks like an apgcode, and is none.
-    #[error("bad apgcode {0}")]
+    #[error("{} {}", if matches!(.1, Fault::Class(_)) { "cannot run" } else { "bad apgcode" }, .0)]
     Apgcode(String, #[source] Fault),
+    /// It looks like RLE, and is none.
+    #[error("bad RLE")]
+    Rle(#[source] ReadError),
     /// It is a folder.
     #[error("{0} is a folder; name a pattern file in it")]
     Folder(PathBuf),
@@ -34,7 +37,8 @@ pub enum LoadError {
     Read(PathBuf, #[source] ReadError),
 }
 
-/// The pattern in a file, or else the built-in one of this name, or else that of this apgcode.
+/// The pattern in a file, or else the built-in one of this name, or else the one that this apgcode
+/// or RLE spells.
 ///
 /// ```
 /// let by_name = toruslife::load("Glider")?;
@@ -55,10 +59,18 @@ pub fn load(start: impl AsRef<Path>) -> Result<Document, LoadError> {
         if path.is_dir() {
             return Err(LoadError::Folder(path.into()));
         }
+        if is_like_rle(&name) {
+            return format::read(name.as_bytes()).map_err(LoadError::Rle);
+        }
         if path.extension().is_none() && path.components().count() <= 1 {
             return Err(LoadError::Unknown { nearest: super::nearest(&name).name, name });
         }
     }
     let file = File::open(path).map_err(|error| LoadError::Open(path.into(), error))?;
     format::read(BufReader::with_capacity(1 << 16, file)).map_err(|error| LoadError::Read(path.into(), error))
+}
+
+/// A path may have a `$` too, but it has a slash or an extension.
+fn is_like_rle(text: &str) -> bool {
+    text.trim_end().ends_with('!') || text.contains('\n') || text.contains('$') && !text.contains(['/', '\\', '.'])
 }

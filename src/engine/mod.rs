@@ -130,7 +130,7 @@ pub trait Engine {
         Ok(())
     }
 
-    /// The most generations to ask for at a time, in a run of so many.
+    /// The most generations to ask for next, in a run of so many. It may change from call to call.
     fn stride(&self, generations: u128) -> u128 {
         generations
     }

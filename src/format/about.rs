@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::model::Soup;
+
 /// What people have written about a pattern. None of it has control characters.
 #[derive(Clone, Debug, Default)]
 pub struct About {
@@ -20,11 +22,29 @@ pub(super) struct Tags {
 
 /// Those of RLE and macrocell.
 pub(super) const HASH_TAGS: Tags = Tags { name: "#N ", author: "#O ", comment: "#C " };
+/// Those of plaintext.
+pub(super) const BANG_TAGS: Tags = Tags { name: "!Name: ", author: "!Author: ", comment: "!" };
+
+/// Longer lines are wrapped as they are written. Golly cannot read one of 10,000 bytes.
+const LONGEST_LINE: usize = 1000;
+/// What starts the comment that names a soup's seed.
+const SOUP_NOTE: &str = "toruslife soup seed: ";
 
 /// Comments past this are dropped, so that a small gzip file cannot fill the memory with them.
 const MOST_BYTES: usize = 4 << 20;
 
 impl About {
+    /// A note of how to sow a soup again.
+    pub(crate) fn of_soup(Soup { density, seed, rect }: &Soup) -> Self {
+        let settings = format!("soup density: {density}, size: {}x{}", rect.width(), rect.height());
+        Self { comments: vec![format!("{SOUP_NOTE}{seed}"), settings], ..Self::default() }
+    }
+
+    /// The seed of the soup that the pattern has grown from, if a run of that saved it.
+    pub fn seed(&self) -> Option<u64> {
+        self.comments.iter().find_map(|comment| comment.strip_prefix(SOUP_NOTE)?.parse().ok())
+    }
+
     /// What the pattern is called.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
@@ -64,7 +84,26 @@ impl About {
     pub(super) fn write(&self, out: &mut impl Write, tags: &Tags) -> io::Result<()> {
         let named =
             [(tags.name, &self.name), (tags.author, &self.author)].map(|(tag, text)| Some((tag, text.as_ref()?)));
-        let mut lines = named.into_iter().flatten().chain(self.comments.iter().map(|text| (tags.comment, text)));
-        lines.try_for_each(|(tag, text)| writeln!(out, "{}", format!("{tag}{text}").trim_end()))
+        let lines = named.into_iter().flatten().chain(self.comments.iter().map(|text| (tags.comment, text)));
+        for (mut tag, text) in lines {
+            let mut rest = Some(text.as_str());
+            while let Some((line, more)) = rest.map(first_line) {
+                writeln!(out, "{}", format!("{tag}{line}").trim_end())?;
+                (tag, rest) = (tags.comment, more);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// As much as fits on a line, broken at a space if there is one, and the rest if there is any.
+fn first_line(text: &str) -> (&str, Option<&str>) {
+    if text.len() <= LONGEST_LINE {
+        return (text, None);
+    }
+    let most = text.floor_char_boundary(LONGEST_LINE);
+    match text[..most].rfind(' ') {
+        Some(space) => (&text[..space], Some(&text[space + 1..])),
+        None => (&text[..most], Some(&text[most..])),
     }
 }

@@ -1,18 +1,66 @@
 //! apgcodes, the names by which Catagolue knows still lifes, oscillators and spaceships.
 
-use super::{Document, Fault};
+use std::io::BufRead;
+
+use super::{Document, Fault, ReadError, lines::Lines};
 use crate::model::{Cells, Point, Rect, Scatter, Symmetry, Tile};
 
 /// The pattern that a code such as `xq4_153` stands for, or `None` if the text is not shaped like one.
 pub fn decode(code: &str) -> Option<Result<Document, Fault>> {
-    let (kind, columns) = code.split_once('_')?;
-    let number = kind.strip_prefix('x')?.strip_prefix(['s', 'p', 'q'])?.parse::<u64>().ok()?;
+    if let Some(class) = class_named_by(code) {
+        return Some(Err(Fault::Class(class)));
+    }
+    let (kind, number, columns) = parts(code)?;
     Some(cells(columns).and_then(|cells| {
-        if kind.starts_with("xs") && cells.measure().population != number.into() {
+        if kind == "xs" && cells.measure().population != number.into() {
             return Err(Fault::Malformed("the number after xs is not that of its cells"));
         }
         Ok(cells.into())
     }))
+}
+
+/// Whether a line is a code and nothing else.
+pub(super) fn recognises(line: &str) -> bool {
+    let is_one_word = line.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_one_word && (parts(line).is_some() || class_named_by(line).is_some())
+}
+
+/// Reads a text that has one code.
+pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
+    let mut found = None;
+    while lines.advance()? {
+        let line = lines.whole_text()?;
+        if line.is_empty() {
+            continue;
+        }
+        let decoded = decode(&line).unwrap_or(Err(Fault::Field(line))).map_err(|fault| fault.at(lines.number))?;
+        if let Some((first, _)) = found.replace((lines.number, decoded)) {
+            return Err(ReadError::SeveralPatterns([first, lines.number]));
+        }
+    }
+    found.map(|(_, document)| document).ok_or(ReadError::NoPattern)
+}
+
+/// `xq`, 4 and `153` of `xq4_153`.
+fn parts(code: &str) -> Option<(&str, u64, &str)> {
+    let (prefix, columns) = code.split_once('_')?;
+    let (kind, number) = prefix.split_at_checked(2).filter(|(kind, _)| ["xs", "xp", "xq"].contains(kind))?;
+    Some((kind, number.parse().ok()?, columns))
+}
+
+/// What Catagolue means by a code that has no cells in it.
+fn class_named_by(code: &str) -> Option<&'static str> {
+    let is_numbered =
+        |prefix| code.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    match code.split_once('_').map(|(prefix, _)| prefix) {
+        Some(_) if is_numbered("yl") => Some("patterns that grow steadily"),
+        Some("ov") => Some("objects that are too large to spell out"),
+        Some("zz") => Some("patterns that grow in some unusual way"),
+        Some("methuselah" | "messless") => Some("soups that live long"),
+        Some("megasized") => Some("soups that leave many cells"),
+        None if code == "PATHOLOGICAL" => Some("objects that could not be classed"),
+        _ => None,
+    }
 }
 
 /// Strips are five rows high, and each character is a column of one, with its lowest bit on top.

@@ -15,8 +15,17 @@ pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is in no format that is read.
-    #[error("this is no pattern in RLE, macrocell, plaintext, Life 1.05, Life 1.06 or PBM")]
+    #[error("there is no pattern here in RLE, macrocell, plaintext or any other format that is read")]
     NoPattern,
+    /// The text has patterns that start at these two lines, and perhaps more.
+    #[error("there is one pattern at line {} and another at line {}; take just one", .0[0], .0[1])]
+    SeveralPatterns([u64; 2]),
+    /// The archive has these two files, and perhaps more.
+    #[error("this zip archive holds several files, such as {:?} and {:?}; unpack it and name one", .0[0], .0[1])]
+    SeveralFiles([String; 2]),
+    /// This file of an archive could not be read.
+    #[error("{0:?} in the zip archive: {1}")]
+    InArchive(String, Box<Self>),
     /// One line is wrong, or asks for what is not implemented.
     #[error("line {line}: {fault}")]
     Line {
@@ -52,6 +61,15 @@ pub enum Fault {
     /// The cells stop in the middle.
     #[error("the cells end too soon; the file may have been cut short")]
     CutShort,
+    /// RLE has no `!`, and some sign that there was more.
+    #[error("the cells have no closing !, so the file may have been cut short")]
+    Unclosed,
+    /// It names a family of MCell's rules other than Life.
+    #[error("MCell's game {0:?} is not supported; only Life is")]
+    Game(String),
+    /// It is a code for a class of patterns, and not for one.
+    #[error("it is Catagolue's code for a class of {0}, and holds no cells; take a sample soup's RLE from there")]
+    Class(&'static str),
     /// A count or a position is past the limits.
     #[error("the pattern reaches more than 3 x 2^61 cells from the origin")]
     TooFar,

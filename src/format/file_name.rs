@@ -1,6 +1,7 @@
 //! What a file's name asks for.
 
 use std::{
+    ffi::OsStr,
     io::{self, Write},
     path::Path,
 };
@@ -34,6 +35,12 @@ impl FileKind {
             }
         };
         Ok(Self { format, gzipped })
+    }
+
+    /// Whether a path is named like a pattern file, in a format that is written or only read.
+    pub fn is_readable(path: &Path) -> bool {
+        let is_only_read = |extension: &OsStr| ["mcl", "l"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+        Self::of(path).is_ok() || path.extension().is_some_and(is_only_read)
     }
 
     /// Has `write` write the format, and compresses that if need be.

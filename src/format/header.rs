@@ -46,7 +46,7 @@ impl Header {
         let (rule, grid) = text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid)));
         let history = rule.trim().eq_ignore_ascii_case("LifeHistory");
         self.rule = if history { Rule::LIFE } else { rule.trim().parse()? };
-        self.torus = grid.map(torus).transpose()?;
+        self.torus = grid.map_or(Ok(None), torus)?;
         Ok(if history { States::History } else { States::Two })
     }
 
@@ -57,32 +57,49 @@ impl Header {
     }
 }
 
-/// What follows `rule:`, `Rule =` or the like at the start of a comment.
-pub(super) fn after_the_word_rule(comment: &str) -> Option<&str> {
-    let (word, rest) = comment.split_at_checked("rule".len())?;
-    let rest = rest.trim_start_matches([' ', '\t', ':', '=']);
-    // Prose may start with that word too.
-    (word.eq_ignore_ascii_case("rule") && !rest.is_empty() && (!rest.contains(' ') || rest.parse::<Rule>().is_ok()))
-        .then_some(rest)
-}
-
 /// Reads `T100,80` or `T100`. A side of 0 is Golly's way to ask for an unbounded one.
-fn torus(grid: &str) -> Result<Torus, Fault> {
-    let side = |text: &str| text.trim().parse().ok().filter(|&cells| cells > 0);
-    let sides = grid.trim().strip_prefix(['T', 't']).and_then(|sides| {
-        let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-        side(width).zip(side(height))
-    });
-    let (width, height) = sides.ok_or_else(|| Fault::Topology(format!(":{grid}")))?;
-    Ok(Torus::new(width, height)?)
+fn torus(grid: &str) -> Result<Option<Torus>, Fault> {
+    let unsupported = || Fault::Topology(format!(":{grid}"));
+    let plain = grid.replace(char::is_whitespace, "").to_uppercase();
+    let (kind, sides) = plain.split_at_checked(1).unwrap_or(("P", &plain));
+    let (width, height) = sides.split_once(',').filter(|(_, height)| !height.is_empty()).unwrap_or((sides, sides));
+    let length = |side: &str| {
+        let side = side.trim_end_matches(',');
+        let unshifted = side.strip_suffix("+0").or(side.strip_suffix("-0")).unwrap_or(side);
+        if side.is_empty() { Ok(0) } else { unshifted.parse::<u64>().map_err(|_| unsupported()) }
+    };
+    match (kind, length(width)?, length(height)?) {
+        ("T" | "P", 0, 0) => Ok(None),
+        ("T", width @ 1.., height @ 1..) => Ok(Some(Torus::new(width, height)?)),
+        _ => Err(unsupported()),
+    }
 }
 
 /// Reads `x y` or `x,y`, if that is what the text holds.
 pub(super) fn point(text: &str) -> Option<Result<Point, Fault>> {
     let (x, y) = text.trim().split_once([' ', '\t', ','])?;
-    let near = |text: &str| {
-        let value: i128 = text.trim().parse().ok()?;
-        Some((value.unsigned_abs() <= Universe::REACH as u128).then_some(value as i64))
-    };
-    Some(near(x)?.zip(near(y)?).map(|(x, y)| Point { x, y }).ok_or(Fault::TooFar))
+    Some(checked_point(x.trim().parse().ok()?, y.trim().parse().ok()?))
+}
+
+pub(super) fn checked_point(x: i128, y: i128) -> Result<Point, Fault> {
+    if x.unsigned_abs().max(y.unsigned_abs()) > Universe::REACH as u128 {
+        return Err(Fault::TooFar);
+    }
+    Ok(Point { x: x as i64, y: y as i64 })
+}
+
+/// Splits `a = 1, b = 2,3 c=4` into keys in lower case, and their values.
+pub(super) fn fields(text: &str) -> Vec<(String, String)> {
+    let mut parts = text.split('=').map(str::trim).peekable();
+    let mut key = parts.next().unwrap_or_default();
+    let mut fields = Vec::new();
+    while let Some(part) = parts.next() {
+        let (value, next_key) = match parts.peek() {
+            Some(_) => part.rsplit_once([' ', '\t', ',']).unwrap_or((part, "")),
+            None => (part, ""),
+        };
+        fields.push((key.to_lowercase(), value.trim_end_matches([' ', '\t', ',']).to_owned()));
+        key = next_key;
+    }
+    fields
 }

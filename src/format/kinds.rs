@@ -27,6 +27,9 @@ pub enum Unsuitable {
     /// It has no place for the rule.
     #[error("this format has no place for the rule {0}, and would load as Life; save as .rle or .mc")]
     Rule(Rule),
+    /// It cannot say whether the space round the cells is alive.
+    #[error("under {0}, this format would swap the space round the pattern between alive and dead; give it a torus")]
+    Background(Rule),
     /// The file would be enormous.
     #[error("{population} cells in {}x{} are too many for this format; save as {instead}", .extent.width(), .extent.height())]
     Size {
@@ -47,13 +50,14 @@ pub(crate) trait BandWriter {
 }
 
 impl Format {
+    /// Whether it has a place for the rule, the torus and the generation.
+    pub fn holds_a_run(self) -> bool {
+        !matches!(self, Self::Plaintext | Self::Life106)
+    }
+
     /// Fails if a file would load under another rule.
     pub fn check_rule(self, rule: Rule) -> Result<(), Unsuitable> {
-        if rule != Rule::LIFE && matches!(self, Self::Plaintext | Self::Life106) {
-            Err(Unsuitable::Rule(rule))
-        } else {
-            Ok(())
-        }
+        if rule != Rule::LIFE && !self.holds_a_run() { Err(Unsuitable::Rule(rule)) } else { Ok(()) }
     }
 
     /// Fails if a file would run to many gigabytes more than the universe takes in memory.
@@ -64,7 +68,7 @@ impl Format {
             Self::Macrocell => true,
             Self::Rle => on_torus || population <= 1_000_000_000 && longest <= Universe::REACH as u64,
             Self::Pbm => on_torus || area <= 1 << 33 && longest <= 1 << 30,
-            Self::Plaintext => area <= 1 << 30 && longest <= 1 << 20,
+            Self::Plaintext => area.max(population) <= 1 << 30 && longest <= 1 << 20,
             Self::Life106 => population <= 100_000_000,
         };
         let instead = if fits(Self::Rle) { ".rle" } else { ".mc" };
@@ -76,9 +80,9 @@ impl Format {
         matches!(self, Self::Plaintext | Self::Pbm)
     }
 
-    /// Whether it follows Golly in listing the dead cells of some B0 runs.
-    pub(crate) fn is_gollys(self) -> bool {
-        matches!(self, Self::Rle | Self::Macrocell)
+    /// Whether it follows Golly in listing the dead cells of this run.
+    pub(crate) fn lists_dead_cells(self, header: &Header) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell) && header.golly_lists_dead_cells()
     }
 
     /// Starts a file that holds `rect`, unless the format is a tree and not rows.

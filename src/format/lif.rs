@@ -24,7 +24,11 @@ pub(super) enum Version {
 
 /// The version of a file that starts with this line, if it is one of these.
 pub(super) fn recognises(line: &str) -> Option<Version> {
-    match line.to_lowercase().strip_prefix("#life")?.trim_start() {
+    let (tag, version) = line.split_at_checked("#life".len())?;
+    if !tag.eq_ignore_ascii_case("#life") {
+        return None;
+    }
+    match version.trim_start() {
         version if version.starts_with("1.05") => Some(Version::Blocks),
         version if version.starts_with("1.06") => Some(Version::Coordinates),
         _ => None,
@@ -38,9 +42,9 @@ struct Reader {
     /// Where the next row of a block goes, once a block has said.
     cursor: Option<Point>,
     placed: bool,
+    letters: plaintext::Letters,
 }
 
-/// Reads the lines after the first.
 pub(super) fn read(mut lines: Lines<impl BufRead>, version: Version) -> Result<Document, ReadError> {
     let mut reader = Reader { placed: version == Version::Coordinates, ..Reader::default() };
     let mut indentation = plaintext::Indentation::default();
@@ -74,8 +78,9 @@ impl Reader {
             [b'#', ..] => {}
             _ if version == Version::Coordinates => self.add(position(line)?, 1)?,
             _ => {
+                self.letters.check(line)?;
                 let Point { x, y } = self.cursor.unwrap_or_default();
-                for (x, word) in (x..).step_by(64).zip(plaintext::words(line)) {
+                for (x, word) in (x..).step_by(64).zip(plaintext::words(line, plaintext::Hash::Comment)) {
                     self.add(Point { x, y }, word?)?;
                 }
                 self.cursor = Some(Point { x, y: y + 1 });

@@ -41,14 +41,16 @@ struct Reader {
     budget: memory::Budget,
 }
 
-/// Reads the lines after the signature.
 pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
     let mut reader = Reader::default();
+    lines.advance()?;
+    let promised_nodes = node_count(&lines.text());
     while lines.advance()? {
         reader.read_line(&lines.whole_text()?).map_err(|fault| fault.at(lines.number))?;
     }
-    // Nothing else shows that the root has been lost.
-    if reader.nodes.split_last().is_some_and(|(root, others)| others.iter().any(|node| node.level() >= root.level())) {
+    let has_lost_its_root =
+        reader.nodes.split_last().is_some_and(|(root, others)| others.iter().any(|node| node.level() >= root.level()));
+    if has_lost_its_root || promised_nodes.is_some_and(|nodes| reader.nodes.len() < nodes) {
         return Err(Fault::CutShort.at(lines.number - 1));
     }
     let root = match reader.nodes.last() {
@@ -61,6 +63,12 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     };
     let tree = reader.builder.finish(root).ok_or(Fault::TooFar.at(lines.number - 1))?;
     Ok(Document::as_golly_means_it(reader.header, reader.about, Cells::Tree(tree)))
+}
+
+/// How many nodes a file has, if its first line says. Without that, one that is cut short after its
+/// highest node so far looks whole.
+fn node_count(first_line: &str) -> Option<usize> {
+    first_line.split_once("(toruslife) ")?.1.strip_suffix(" nodes")?.parse().ok()
 }
 
 impl Reader {
@@ -142,7 +150,8 @@ fn leaf(text: &[u8]) -> Result<u64, Fault> {
 /// Writes a tree, node for node.
 pub(crate) fn write(out: impl Write, header: &Header, about: &About, tree: &Quadtree) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    writeln!(out, "{SIGNATURE} (toruslife)\n#R {}\n#G {}", header.rule_text(), header.generation)?;
+    writeln!(out, "{SIGNATURE} (toruslife) {} nodes", tree.nodes().len())?;
+    writeln!(out, "#R {}\n#G {}", header.rule_text(), header.generation)?;
     about.write(&mut out, &HASH_TAGS)?;
     for &node in tree.nodes() {
         match node {

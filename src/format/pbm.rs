@@ -22,9 +22,17 @@ struct Reader<R> {
     corner: Option<Point>,
 }
 
-/// Reads what follows `P4`, or `P1` if `binary` is not set.
-pub(super) fn read(input: impl BufRead, binary: bool) -> Result<Document, ReadError> {
+/// Whether a file starts as a bitmap does, and not just with a word such as P46.
+pub(super) fn recognises(start: &[u8]) -> bool {
+    let [b'P', b'1' | b'4', rest @ ..] = start else { return false };
+    let is_spaced = rest.first().is_none_or(|&byte| byte.is_ascii_whitespace() || byte == b'#');
+    is_spaced && rest.trim_ascii_start().first().is_none_or(|&byte| byte.is_ascii_digit() || byte == b'#')
+}
+
+/// Reads a file that starts with `P4` or `P1`.
+pub(super) fn read(input: impl BufRead) -> Result<Document, ReadError> {
     let mut reader = Reader { input, line: 1, last: 0, crlf: false, document: Document::default(), corner: None };
+    let binary = [reader.visible_byte()?, reader.byte()?] == *b"P4";
     let (width, height) = (reader.number()?, reader.number()?);
     // One byte of space ends the header, unless its lines end in two.
     if reader.crlf && reader.last == b'\r' && reader.input.fill_buf()?.starts_with(b"\n") {

@@ -24,7 +24,7 @@ pub enum WriteError {
     Unsuitable(#[from] Unsuitable),
 }
 
-/// Where the cells of a file come from.
+/// Where the cells of a file come from. On a torus, they are the live ones.
 pub(crate) trait Source {
     type Error: From<io::Error> + From<Unsuitable>;
     fn measure(&mut self) -> Result<Measurement, Self::Error>;
@@ -32,61 +32,95 @@ pub(crate) trait Source {
     fn cells(&mut self) -> Result<Cow<'_, Cells>, Self::Error>;
 }
 
-impl Source for &Cells {
+/// Cells, and a rectangle round them that a file should have in place of their bounding box.
+struct Framed<'a>(&'a Cells, Option<Rect>);
+
+impl Source for Framed<'_> {
     type Error = WriteError;
 
     fn measure(&mut self) -> Result<Measurement, WriteError> {
-        Ok(Cells::measure(self))
+        let Measurement { population, bounds } = self.0.measure();
+        Ok(Measurement { population, bounds: bounds.into_iter().chain(self.1).reduce(Rect::union) })
     }
 
     fn read(&mut self, rect: Rect) -> Result<Tile, WriteError> {
-        Ok(self.to_tile(rect))
+        Ok(self.0.to_tile(rect))
     }
 
     fn cells(&mut self) -> Result<Cow<'_, Cells>, WriteError> {
-        Ok(Cow::Borrowed(self))
+        Ok(Cow::Borrowed(self.0))
     }
 }
 
 impl Document {
     /// Writes a file that holds as much of the document as the format has a place for.
     pub fn write(&self, out: impl Write, format: Format) -> Result<(), WriteError> {
-        let Self { header, about, cells, lists_dead_cells } = self;
-        let (Some(torus), Measurement { population, bounds }) = (header.torus, cells.measure()) else {
-            return write(cells, out, format, header, about);
+        let Self { header, about, cells, lists_dead_cells, frame } = self;
+        format.check_rule(header.rule)?;
+        let Some(torus) = header.torus else {
+            if *lists_dead_cells != format.lists_dead_cells(header) {
+                return Err(Unsuitable::Background(header.rule).into());
+            }
+            return write(Framed(cells, frame.filter(|_| *lists_dead_cells)), out, format, header, about);
         };
+        let Measurement { population, bounds } = cells.measure();
         if !lists_dead_cells && bounds.is_none_or(|bounds| torus.rect().contains(bounds)) {
-            return write(cells, out, format, header, about);
+            return write(Framed(cells, None), out, format, header, about);
         }
         // A file may place its cells over the seam, or list the dead ones.
         let extent = bounds.unwrap_or(torus.rect());
-        let pattern = torus.holds(extent).then(|| cells.clone().into_pattern(torus.area())).flatten();
+        let pattern = if torus.holds(extent) { cells.clone().spelled_out_on(torus) } else { None };
         let pattern = pattern.ok_or(Unsuitable::Size { population, extent, instead: "a pattern on the plane" })?;
         let mut cells = Cells::from(pattern.wrapped_into(torus.rect()));
         if *lists_dead_cells {
-            cells = cells.to_tile(torus.rect()).inverted().into();
+            cells = cells.inverted_in(torus.rect());
         }
-        write(&cells, out, format, header, about)
+        write(Framed(&cells, None), out, format, header, about)
     }
 }
 
 pub(crate) fn write<S: Source>(
     mut source: S,
+    out: impl Write,
+    format: Format,
+    header: &Header,
+    about: &About,
+) -> Result<(), S::Error> {
+    format.check_rule(header.rule)?;
+    let measurement @ Measurement { population, bounds } = source.measure()?;
+    let split_by = header.torus.zip(bounds).filter(|&(torus, bounds)| torus.may_split(bounds));
+    let Some((torus, bounds)) = split_by.filter(|_| !format.holds_a_run()) else {
+        return write_in_place(source, measurement, out, format, header, about);
+    };
+    // The file cannot name the torus, so what lies over a seam must be whole in it.
+    let has_too_many_cells = format.check_size(torus.into(), population, bounds.corner().into()).is_err();
+    if has_too_many_cells {
+        return write_in_place(source, measurement, out, format, header, about);
+    }
+    let document = Document { header: *header, ..source.cells()?.into_owned().into() }.moved_to(Universe::Plane);
+    let (cells, measurement) = (Framed(&document.cells, None), document.cells.measure());
+    write_in_place(cells, measurement, out, format, header, about).map_err(|error| match error {
+        WriteError::Io(error) => error.into(),
+        WriteError::Unsuitable(refusal) => refusal.into(),
+    })
+}
+
+fn write_in_place<S: Source>(
+    mut source: S,
+    Measurement { population, bounds }: Measurement,
     mut out: impl Write,
     format: Format,
     header: &Header,
     about: &About,
 ) -> Result<(), S::Error> {
     let universe = header.torus.map_or(Universe::Plane, Universe::Torus);
-    let inverted = format.is_gollys() && header.golly_lists_dead_cells();
+    let inverted = header.torus.is_some() && format.lists_dead_cells(header);
     let listed = |cells: Tile| if inverted { cells.inverted() } else { cells };
-    let Measurement { population, bounds } = source.measure()?;
     let extent = match universe {
         Universe::Torus(torus) if inverted || format == Format::Pbm => torus.rect(),
         // A picture cannot be of no cells at all.
         _ => bounds.unwrap_or(Rect::new(0, 0, format.is_picture().into(), format.is_picture().into())),
     };
-    format.check_rule(header.rule)?;
     format.check_size(universe, population, extent)?;
 
     if let Some(mut writer) = format.band_writer(&mut out, header, about, extent)? {

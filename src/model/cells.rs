@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Measurement, Pattern, Quadtree, Rect, Tile};
+use super::{Measurement, Pattern, Quadtree, Rect, Tile, Torus};
+
+/// About how many cells are spelled out at a time.
+const BAND_CELLS: u64 = 1 << 23;
 
 /// All the live cells of a file or a universe. Two are equal if they hold the same cells in the
 /// same form, as an engine's snapshots do.
@@ -47,6 +50,23 @@ impl Cells {
         whole
     }
 
+    /// Those cells of a rectangle that are not among these.
+    #[must_use]
+    pub fn inverted_in(&self, rect: Rect) -> Self {
+        let bands = rect.bands(BAND_CELLS).map(|band| self.to_tile(band).inverted());
+        Pattern::from_tiles(bands.filter(|band| !band.is_empty()).collect()).into()
+    }
+
+    /// How many lie in a rectangle. The time follows its area, as far as that meets their bounds.
+    pub fn population_in(&self, rect: Rect) -> u128 {
+        let occupied = self.measure().bounds.and_then(|bounds| bounds.intersection(rect));
+        occupied
+            .iter()
+            .flat_map(|rect| rect.bands(BAND_CELLS))
+            .map(|band| self.to_tile(band).measure().population)
+            .sum()
+    }
+
     /// About how much memory they take.
     pub fn bytes(&self) -> u64 {
         match self {
@@ -70,6 +90,11 @@ impl Cells {
         })
         .ok()?;
         Some(Pattern::from_tiles(tiles))
+    }
+
+    /// The cells spelled out, unless they are far more than a torus could hold.
+    pub(crate) fn spelled_out_on(self, torus: Torus) -> Option<Pattern> {
+        self.into_pattern(torus.area().max(BAND_CELLS))
     }
 
     /// The cells as a tree.

@@ -22,6 +22,7 @@ pub use quadtree::Quadtree;
 pub(crate) use quadtree::{Quad, QuadtreeBuilder};
 pub use rule::{Rule, RuleError};
 pub(crate) use scatter::Scatter;
+pub use seam::Cut;
 pub(crate) use soup::threefry;
 pub use soup::{Density, DensityError, Soup};
 pub(crate) use square::Square;

@@ -98,20 +98,19 @@ impl Rule {
 
     fn from_notation(text: &str) -> Option<Self> {
         let counts = |digits: &str| digits.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?));
-        let halves = |rest: &str, letter: char| {
+        let (first, second) = match text.find(['/', '_']).filter(|_| text.contains(['/', 'b', 's'])) {
+            Some(between) => (&text[..between], &text[between + 1..]),
             // A half with no counts may be left out, as in `B234`.
-            let (first, second) = rest.split_once(letter).or((!rest.is_empty()).then_some((rest, "")))?;
-            Some((counts(first.strip_suffix(['/', '_']).unwrap_or(first))?, counts(second)?))
+            None if text.starts_with(['b', 's']) && text.len() > 1 => {
+                text.split_at(text[1..].find(['b', 's']).map_or(text.len(), |place| place + 1))
+            }
+            None => return None,
         };
-        let (births, survivals) = if let Some(rest) = text.strip_prefix('b') {
-            halves(rest, 's')?
-        } else {
-            let (survivals, births) = match text.strip_prefix('s') {
-                Some(rest) => halves(rest, 'b')?,
-                None => text.split_once('/').and_then(|(s, b)| counts(s).zip(counts(b)))?,
-            };
-            (births, survivals)
-        };
+        // One letter is enough, as in `B3/23`. With none, survivals come first.
+        let (births, survivals) =
+            if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
+        let births = counts(births.strip_prefix('b').unwrap_or(births))?;
+        let survivals = counts(survivals.strip_prefix('s').unwrap_or(survivals))?;
         Some(Self::from_masks(births, survivals))
     }
 
@@ -179,7 +178,20 @@ mod tests {
 
     #[test]
     fn every_spelling_is_read() {
-        for text in ["B3/S23", "b3s23", "S23/B3", "s32b3", "23/3", "Life", " B3 / S23 ", "B3_S23"] {
+        for text in [
+            "B3/S23",
+            "b3s23",
+            "S23/B3",
+            "s32b3",
+            "23/3",
+            "Life",
+            " B3 / S23 ",
+            "B3_S23",
+            "B3/23",
+            "3/S23",
+            "S23/3",
+            "23/B3",
+        ] {
             assert_eq!(text.parse(), Ok(Rule::LIFE), "{text}");
         }
         for text in ["B2/S", "B2", "/2", "seeds"] {

@@ -15,7 +15,7 @@ impl Simulation {
             return self.snapshot();
         }
         let cells = engine::gather(self.universe().rect(), |piece| Ok(self.engine.read(piece)?.inverted()))?;
-        Ok(Document { header: self.header(), about: self.start.about(), cells, lists_dead_cells: true })
+        Ok(Document { header: self.header(), about: self.start.about(), cells, lists_dead_cells: true, frame: None })
     }
 
     fn has_live_background(&mut self) -> Result<bool, SimulationError> {

@@ -52,7 +52,10 @@ pub struct Simulation {
     rule: Rule,
     start: Start,
     generation: u128,
+    between_steps: Vec<Observer>,
 }
+
+type Observer = Box<dyn FnMut(&mut Simulation)>;
 
 impl Simulation {
     /// Runs a pattern as its file asks: under its rule, and on its torus or else on the plane.
@@ -79,15 +82,16 @@ impl Simulation {
 
     /// Puts a start on an empty engine of the caller's choice.
     pub fn new(mut engine: Box<dyn Engine>, rule: Rule, start: impl Into<Start>) -> Result<Self, SimulationError> {
-        let start = start.into();
+        let start = start.into().moved_to(engine.universe());
         start.check_fit(engine.universe())?;
         engine.set_rule(rule)?;
         start.place_on(&mut *engine)?;
-        Ok(Self { engine, rule, generation: start.generation(), start })
+        Ok(Self { engine, rule, generation: start.generation(), start, between_steps: Vec::new() })
     }
 
     /// Replaces the cells and the generation. A start that does not fit changes nothing.
     pub fn load(&mut self, start: Start) -> Result<(), SimulationError> {
+        let start = start.moved_to(self.universe());
         start.check_fit(self.universe())?;
         // The plane's memory cap may turn out to be too small for it, and a tree is cheap to keep.
         let kept =
@@ -171,12 +175,25 @@ impl Simulation {
     /// generations are done, and stops early if that returns false.
     pub fn run_while(&mut self, generations: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<(), SimulationError> {
         self.generation_after(generations)?;
-        let (mut left, stride) = (generations, self.engine.stride(generations));
-        while left > 0 && go_on((generations - left) as f64 + self.engine.progress() * stride.min(left) as f64) {
+        let mut left = generations;
+        while left > 0 {
+            let stride = self.engine.stride(generations).min(left);
+            if !go_on((generations - left) as f64 + self.engine.progress() * stride as f64) {
+                break;
+            }
             self.engine.wait(Until::Ready)?;
-            left -= self.advance(stride.min(left), PATIENCE)?;
+            left -= self.advance(stride, PATIENCE)?;
+            let mut observers = std::mem::take(&mut self.between_steps);
+            observers.iter_mut().for_each(|observe| observe(self));
+            self.between_steps = observers;
         }
         Ok(self.engine.wait(Until::Finished)?)
+    }
+
+    /// Has `observe` called several times a second during every later [`run`](Self::run), those of an
+    /// analysis too. It may measure and save, as for a checkpoint, and must change nothing.
+    pub fn between_steps(&mut self, observe: impl FnMut(&mut Self) + 'static) {
+        self.between_steps.push(Box::new(observe));
     }
 
     /// Counts and bounds the live cells, and waits for the answer.

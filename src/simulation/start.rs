@@ -4,11 +4,12 @@ use super::SimulationError;
 use crate::{
     engine::{self, Engine, EngineError},
     format::{About, Document},
-    model::{Density, Rect, Soup, Universe},
+    model::{Density, Rect, Soup, Torus, Universe},
 };
 
 /// The recipe for a simulation's first cells. It is far smaller than a copy of a large grid.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a run has one, and programs name its variants")]
 pub enum Start {
     /// Random cells.
     Soup(Soup),
@@ -33,6 +34,16 @@ impl Start {
         }
     }
 
+    /// The same for a universe other than its file's, with what lay over a seam in one piece. If
+    /// that cannot be, it logs a warning.
+    #[must_use]
+    pub fn moved_to(self, universe: Universe) -> Self {
+        match self {
+            Self::Document(document) => Self::Document(document.moved_to(universe)),
+            soup @ Self::Soup(_) => soup,
+        }
+    }
+
     /// Fails if it would overlap itself in this universe, or fill it without end.
     pub fn check_fit(&self, universe: Universe) -> Result<(), SimulationError> {
         match (universe, self.extent(), self) {
@@ -46,15 +57,26 @@ impl Start {
         }
     }
 
-    /// Its seed, if it is a soup.
-    pub fn seed(&self) -> Option<u64> {
-        if let Self::Soup(soup) = self { Some(soup.seed) } else { None }
+    /// How many of its cells would be lost if it were clipped to a torus, as Golly would clip it.
+    /// It is `None` if they would take long to count.
+    pub fn cells_outside(&self, torus: Torus) -> Option<u128> {
+        const MOST_SEARCHED: u64 = 1 << 30;
+        let Self::Document(Document { cells, .. }) = self else { return None };
+        (torus.area() <= MOST_SEARCHED).then(|| cells.measure().population - cells.population_in(torus.rect()))
     }
 
-    /// What its file says about it.
+    /// Its seed, if it is a soup or was saved from a run of one.
+    pub fn seed(&self) -> Option<u64> {
+        match self {
+            Self::Soup(soup) => Some(soup.seed),
+            Self::Document(document) => document.about.seed(),
+        }
+    }
+
+    /// What its file says about it, or a note of its seed.
     pub fn about(&self) -> About {
         match self {
-            Self::Soup(_) => About::default(),
+            Self::Soup(soup) => About::of_soup(soup),
             Self::Document(document) => document.about.clone(),
         }
     }

@@ -3,6 +3,8 @@
 mod devices;
 mod pictures;
 mod questions;
+#[cfg(unix)]
+mod stopping;
 
 use std::{
     fs,
@@ -157,6 +159,29 @@ fn a_run_that_outgrows_its_format_is_kept_as_macrocell() {
 }
 
 #[test]
+fn a_pattern_leaves_its_torus_whole_or_with_a_word() {
+    let folder = tempfile::tempdir().unwrap();
+    let life = |arguments: &str| life(folder.path(), arguments);
+    printed(life("run bo$2bo$3o! --size 20 --gens 36 -o s.rle"));
+    for universe in ["--plane", "--size 100", "--size 8"] {
+        assert!(printed(life(&format!("identify s.rle {universe}"))).contains("xq4_153"), "{universe}");
+    }
+    printed(life("run --soup 0.5 --seed 1 --size 20 -o s.rle"));
+    for arguments in ["run s.rle --plane", "run s.rle -o s.cells"] {
+        let output = life(arguments).output().unwrap();
+        assert!(output.status.success() && text(&output.stderr).matches("no empty line").count() == 1, "{arguments}");
+    }
+}
+
+#[test]
+fn a_name_cannot_spoil_a_plot() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.rle"), "#N a\u{fffe}<b>\n3o!").unwrap();
+    printed(life(folder.path(), "run a.rle --gens 2 --plot a.svg"));
+    assert!(fs::read_to_string(folder.path().join("a.svg")).unwrap().contains("a\\u{fffe}&lt;b&gt;"));
+}
+
+#[test]
 fn a_file_wins_over_a_name() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("glider"), "3o!").unwrap();
@@ -196,6 +221,11 @@ fn bad_input_gets_one_line() {
         ("run glider --gens 2^70", "as far as coordinates go"),
         ("run acorn --gens 9999 --max-memory 1KB", "--max-memory"),
         ("run xs5_33", "bad apgcode"),
+        ("run ov_p15", "too large to spell out, and holds no cells"),
+        ("run bo$2bk$3o!", "bad RLE"),
+        ("run glider -o x.png --plot ./x.png", "the same file"),
+        ("run glider --gens 1 --until 1", "cannot be used with"),
+        ("run glider -o x.rle --checkpoint 5", "its unit"),
         ("run bomber --gens 2^120 -o out.cells", "would load as Life"),
         ("sweep -o x.csv", "unexpected argument '-o'"),
         ("patterns --json", "unexpected argument '--json'"),
@@ -215,6 +245,8 @@ fn bad_input_gets_one_line() {
     ] {
         assert_refused(&mut anywhere(arguments), cause);
     }
+    let past_its_torus = "x = 9, y = 1, rule = Life:T6 9o!";
+    assert_refused(anywhere("run").arg(past_its_torus), "would lose 3 of its cells; choose --size 9x6");
 }
 
 #[test]

@@ -4,12 +4,16 @@ use proptest::prelude::*;
 
 use crate::support::{assert_refused, read, seeded};
 
-const SAMPLES: [&[u8]; 6] = [
+const SAMPLES: [&[u8]; 10] = [
     b"#CXRLE Pos=-1,-1 Gen=12\n#N n\nx = 3, y = 3, rule = B3/S23:T100,80\nbo$2bo$3o12b200o$\n70bo3$4o2b5o!",
     b"[M2] (x)\n#R B3/S23\n#G 7\n.*$..*$***$\n4 0 1 0 1\n1 1 0 0 1\n2 3 0 0 3\n3 4 4 0 0\n4 5 1 0 0\n5 2 0 6 2\n",
     b"!Name: x\n!c\n.O.\n\n..O\nOOO\n",
     b"#Life 1.05\n#D c\n#R 23/36\n#P -10 4\n.*\n***\n#P 60 5\n*****\n",
     b"#Life 1.06\n0 -1\n63 64\n-65 1\n",
+    b"Hi:\n> [code]#C c x = 3, y = 3, rule = B3/S23 bo$2bo$3o![/code]\n```\n.#\n```\n",
+    b"#MCell 4.20\n#RULE 23/3\n#BOARD 9x9\n#WRAP 1\n#L 2.A$70A\n",
+    b"[[0 1 0]\n [1. 0 1e0]]\n",
+    b"x,y\n-65,1\n3,70\n",
     b"P4\n# rule: B3/S23:T9,2\n# generation: 5\n# position: -4 -1\n9 2\n\xff\x80\x01\x00",
 ];
 

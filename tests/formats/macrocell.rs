@@ -59,3 +59,11 @@ fn bad_nodes_are_refused() {
         (&blocks(126), "2^61"),
     ]);
 }
+
+#[test]
+fn a_save_that_is_cut_short_at_any_line_is_refused() {
+    let whole = String::from_utf8(saved_as(&mut on_the_plane("3o70$70b3o!"), Format::Macrocell).unwrap()).unwrap();
+    for (end, _) in whole.trim_end().match_indices('\n') {
+        assert_refused(&[(&whole[..end], "cut short")]);
+    }
+}

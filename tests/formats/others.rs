@@ -7,29 +7,17 @@ use toruslife::{
     model::{Rect, Rule},
 };
 
-use crate::support::{GLIDER, assert_refused, cells, on_the_plane, read, saved_as};
-
-const TEXT_GLIDERS: [&str; 6] = [
-    "!Name: Glider\n!\n.O\n..O\nOOO\n",
-    ".*.\n..*\n***",
-    "#Life 1.05\n#D Name: Glider\n#N\n#P -1 1\n***\n#P 0 -1\n*\n\n.*\n",
-    "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n0 1\n",
-    "[M2]\n#R B3/S23\n$$$$$$$\n$$$$$$*$.*$\n.......*$\n**$\n4 1 2 3 4\n",
-    GLIDER,
-];
+use crate::support::{GLIDER, TEXT_GLIDERS, assert_gliders, assert_refused, cells, on_the_plane, read, saved_as};
 
 #[test]
 fn every_text_format_reads_alike_however_it_was_saved() {
-    let shape = |text: &[u8]| {
-        let tile = cells(text);
-        let corner = tile.rect().corner();
-        tile.moved(-corner.x, -corner.y)
-    };
+    assert_gliders(TEXT_GLIDERS);
     for clean in TEXT_GLIDERS {
-        assert_eq!(shape(clean.as_bytes()), shape(GLIDER.as_bytes()), "{clean}");
         let variants = [
             clean.replace('\n', "\r\n"),
             clean.replace('\n', "\r"),
+            clean.replace('\n', "\r\r\n"),
+            clean.replace(' ', "\u{a0}"),
             clean.replace('\n', " \n\t "),
             clean.to_lowercase(),
             clean.to_uppercase(),
@@ -55,7 +43,9 @@ fn gzip_is_found_by_content_and_checked() {
 
 #[test]
 fn a_blank_line_is_a_row_in_plaintext_only() {
-    assert_eq!(cells("!\nO\n\n\nO\n").rect().height(), 4);
+    for end in ["\n", "\r", "\r\r\n"] {
+        assert_eq!(cells("!\nO\n\n\nO\n\nO\n".replace('\n', end)).rect().height(), 6, "{end:?}");
+    }
     assert_eq!(cells("#Life 1.05\n#P 0 0\n*\n\n\n*\n").rect(), Rect::new(0, 0, 1, 2));
     assert_eq!(read("#Life 1.05\n#R 23/36\n*\n").unwrap().header.rule, "HighLife".parse::<Rule>().unwrap());
     assert_eq!(cells(format!("O{}O\n", ".".repeat(100_000))).rect().width(), 100_002);
@@ -81,6 +71,10 @@ fn apgcodes_are_decoded() {
         assert!(decoded(code).is_err(), "{code}");
     }
     assert!(apgcode::decode("xylophone_1").is_none());
+    assert_eq!(cells("It is:\n\nxq4_153\n"), cells("3o$2bo$bo!"));
+    for code in ["yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "ov_p15", "zz_LINEAR", "PATHOLOGICAL"] {
+        assert!(decoded(code).unwrap_err().to_string().contains("holds no cells"), "{code}");
+    }
 }
 
 #[test]
@@ -88,6 +82,7 @@ fn what_is_ambiguous_or_malformed_is_refused() {
     assert_refused(&[
         ("!only a comment\n", "no pattern"),
         ("!\n O\n  O\nOOO\n", "line 3: spaces may be"),
+        ("!\n\u{a0}O\n\u{a0}\u{a0}O\nOOO\n", "line 3: spaces may be"),
         ("!\n O\n..O\nOOO\n", "line 2: spaces may be"),
         ("#Life 1.05\n#P 0 0\n *\n  *\n***", "line 4: spaces may be"),
         ("!Rule: B2-a/S12\nO\n", "non-totalistic"),
@@ -129,4 +124,17 @@ fn a_rule_is_never_passed_over_however_it_is_tagged() {
     }
     let remark = saved_as(&mut on_the_plane("#C Rule: B36/S23\no!"), Format::Plaintext).unwrap();
     assert_eq!(read(remark).unwrap().header.rule, Rule::LIFE);
+}
+
+#[test]
+fn long_comments_are_wrapped_and_kept() {
+    let words = "long é ".repeat(3000) + &"é".repeat(3000);
+    let mut simulation = on_the_plane(format!("#N {words}\n#C {words}\no!"));
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Pbm] {
+        let file = saved_as(&mut simulation, format).unwrap();
+        assert!(file.split(|&byte| byte == b'\n').all(|line| line.len() < 1100));
+        let about = read(file).unwrap().about;
+        let kept = about.name().unwrap().to_owned() + &about.comments().concat();
+        assert_eq!(kept.replace(' ', ""), words.replace(' ', "").repeat(2));
+    }
 }

@@ -30,7 +30,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
         "x=3,y=3\nb\no$2\nbo$\n# aside\n3o!".into(),
         "x = 0, y = 0, rule = 23/3\nbob$2bo$3o2$!".into(),
         "bo$2bo$3o!".into(),
-        "x = 3, y = 3\nbx$2by$3o!".into(),
+        "x = 3, y = 3\nbx$2by$pwz!".into(),
+        "x = 3, y = 3, r = B3/23:T0,0\nbo$2bo$3o!".into(),
         "x = 3, y = 3, rule = LifeHistory\nBA$.DC$E2A!".into(),
     ];
     for text in variants {
@@ -47,7 +48,9 @@ fn position_generation_rule_and_torus_are_read() {
     assert_eq!(read(text).unwrap().header, header);
     assert_eq!(cells(text).rect(), Rect::new(-7, 20, 2, 1));
     assert_eq!(read("#r 23/36\nx = 1, y = 1\no!").unwrap().header.rule, header.rule);
-    assert_eq!(read("x = 1, y = 1, rule = Life:T9\no!").unwrap().header.torus, Torus::new(9, 9).ok());
+    for grid in ["T9", "t9,9+0", "T9-0,9", "T9,"] {
+        assert_eq!(read(format!("x = 1, y = 1, rule = Life:{grid}\no!")).unwrap().header.torus, Torus::new(9, 9).ok());
+    }
     assert_eq!(cells("#P 4 -5\nx = 1, y = 1\no!").rect(), Rect::new(4, -5, 1, 1));
 }
 
@@ -67,7 +70,14 @@ fn what_is_wrong_is_named_with_its_line() {
         ("#N cut\nx = 30, y = 30\n", "cut short"),
         ("x = three, y = 3\no!", "line 1: cannot make sense of \"x = three\""),
         ("x = 3, y = 3, rules = B36/S23\no!", "line 1: cannot make sense"),
-        ("#C\r\nx = 3, y = 3\r\no$\r\nq!", "line 4: unexpected 'q'"),
+        ("#C\r\nx = 3, y = 3\r\no$\r\nk!", "line 4: unexpected 'k'"),
+        ("x = 3, y = 3\npA!", "line 2: unexpected 'A'"),
+        ("#CXRLE Pos=0,0\nx = 3, y = 3\nbo$2bo$2o\n", "line 3: the cells have no closing !"),
+        ("#CXRLE Pos=0,0\n", "cut short"),
+        ("x = 3, y = 3\nbo$2bo", "no closing !"),
+        ("x = 9, y = 3\nbo$2bo$3o\n\nby you", "run into other text"),
+        ("x = 3, y = 3\nbo$2bo$3o\n\nbob", "run into other text"),
+        ("x = 3, y = 3\nbo$2bo$3o\n\nwow!", "run into other text"),
         ("x = 3, y = 3\no\x1b[2J!", "line 2: unexpected '\\x1b'"),
         ("x = 3, y = 3\nAB!", "line 2: unexpected 'B'"),
         ("x = 3, y = 3\no$12", "cut short"),

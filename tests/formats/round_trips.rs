@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 use toruslife::{
-    Start,
-    format::{Format, Header},
-    model::{Density, Rect, Rule, Soup, Torus, Universe},
+    Simulation, Start,
+    format::{Document, Format, Header},
+    model::{Density, Measurement, Rect, Rule, Soup, Torus, Universe},
 };
 
-use crate::support::{on_the_plane, read, saved_as, seeded, simulation};
+use crate::support::{GLIDER, on_the_plane, read, saved_as, seeded, simulation};
 
 fn density() -> impl Strategy<Value = Density> {
     prop::sample::select([0.0, 0.0005, 0.01, 0.4, 0.99, 1.0].map(|share| Density::new(share).unwrap()).to_vec())
@@ -63,4 +63,35 @@ fn name_author_and_comments_survive_without_control_characters() {
         assert_eq!((about.name(), about.author()), (Some("Blinker"), Some("Zoë")), "{format:?}");
         assert_eq!(about.comments(), ["one [31mred", "", "  indented"], "{format:?}");
     }
+}
+
+#[test]
+fn a_glider_leaves_its_torus_whole_from_anywhere() {
+    let is_whole = |mut simulation: Simulation| {
+        let Measurement { population, bounds } = simulation.measure().unwrap();
+        population == 5 && bounds.is_some_and(|bounds| bounds.area() == 9)
+    };
+    let mut original = simulation(Torus::new(20, 20).unwrap(), Rule::LIFE, read(GLIDER).unwrap().into());
+    for generation in 0..80 {
+        for format in [Format::Rle, Format::Macrocell, Format::Pbm, Format::Life106, Format::Plaintext] {
+            let document = read(saved_as(&mut original, format).unwrap()).unwrap();
+            for universe in [Universe::Plane, Torus::new(100, 100).unwrap().into()] {
+                assert!(
+                    is_whole(simulation(universe, Rule::LIFE, document.clone().into())),
+                    "{format:?} at {generation}"
+                );
+            }
+        }
+        original.run(1).unwrap();
+    }
+}
+
+#[test]
+fn a_b0_document_with_no_torus_is_written_as_it_was_read_or_refused() {
+    let text = "#CXRLE Pos=-2,-1 Gen=0\nx = 4, y = 3, rule = B0123478/S01234678\nbo$2bo$3o!\n";
+    let (document, mut written) = (read(text).unwrap(), Vec::new());
+    document.write(&mut written, Format::Rle).unwrap();
+    assert_eq!(str::from_utf8(&written).unwrap(), text);
+    assert!(document.write(&mut written, Format::Pbm).is_err());
+    assert!(Document { lists_dead_cells: false, ..document }.write(&mut written, Format::Rle).is_err());
 }

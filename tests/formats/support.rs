@@ -12,6 +12,20 @@ use toruslife::{
 
 pub const GLIDER: &str = "#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n";
 
+pub const TEXT_GLIDERS: [&str; 11] = [
+    "!Name: Glider\n!\n.O\n..O\nOOO\n",
+    ".*.\n..*\n***",
+    "#Life 1.05\n#D Name: Glider\n#N\n#P -1 1\n***\n#P 0 -1\n*\n\n.*\n",
+    "#Life 1.06\n1 1\n0 -1\n-1 1\n1 0\n0 1\n0 1\n",
+    "[M2]\n#R B3/S23\n$$$$$$$\n$$$$$$*$.*$\n.......*$\n**$\n4 1 2 3 4\n",
+    GLIDER,
+    "bo$2bo$3o!",
+    "0,1,0\n0,0,1\n1,1,1\n",
+    "0 -1\n1 0\n-1 1\n0 1\n1 1\n",
+    ".#\n..#\n###\n",
+    "! Glider\n.O\n2.O\n3O\n",
+];
+
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1970), failure_persistence: None, ..Config::default() }
 }
@@ -28,6 +42,16 @@ pub fn read(text: impl AsRef<[u8]>) -> Result<Document, String> {
 pub fn cells(text: impl AsRef<[u8]>) -> Tile {
     let cells = read(&text).unwrap_or_else(|error| panic!("{}: {error}", text.as_ref().escape_ascii())).cells;
     cells.to_tile(cells.measure().bounds.unwrap())
+}
+
+/// Asserts that each has the cells of [`GLIDER`], wherever it puts them.
+#[track_caller]
+pub fn assert_gliders(texts: impl IntoIterator<Item = impl AsRef<[u8]>>) {
+    for text in texts {
+        let found = cells(&text);
+        let corner = found.rect().corner();
+        assert_eq!(found.moved(-1 - corner.x, -1 - corner.y), cells(GLIDER), "{}", text.as_ref().escape_ascii());
+    }
 }
 
 #[track_caller]

@@ -15,11 +15,14 @@ use toruslife::{
     model::{Density, Rect, Rule, Soup, Torus, Universe},
 };
 
-use crate::{engines::Engines, text::printable};
+use crate::{
+    engines::Engines,
+    text::{grouped, printable},
+};
 
 #[derive(clap::Args)]
 pub struct SetupArgs {
-    /// A built-in pattern's name, an apgcode, a pattern file, or - for standard input
+    /// A built-in pattern's name, an apgcode, RLE, a pattern file, or - for standard input
     #[arg(conflicts_with_all = ["soup", "seed", "soup_size"])]
     start: Option<PathBuf>,
     /// Start from random cells, this share of them alive (0 to 1)
@@ -99,6 +102,10 @@ pub enum Front {
 const PLANE_SOUP_SIDE: u64 = 512;
 
 impl SetupArgs {
+    pub fn start(&self) -> Option<&Path> {
+        self.start.as_deref()
+    }
+
     pub fn has_start(&self) -> bool {
         self.start.is_some() || self.soup.is_some()
     }
@@ -135,7 +142,7 @@ impl SetupArgs {
         let universe = if on_plane { Universe::Plane } else { torus.into() };
 
         let start = match document {
-            Some(document) => Start::Document(document),
+            Some(document) => Start::Document(document).moved_to(universe),
             None => {
                 ensure!(!on_plane || extent.is_some() || self.soup.is_none(), "a soup on the plane needs --soup-size");
                 let rect = extent.unwrap_or(if on_plane {
@@ -151,7 +158,12 @@ impl SetupArgs {
             }
         };
         match start.check_fit(universe) {
-            Err(error @ SimulationError::DoesNotFit { .. }) => bail!("{error}; choose a larger --size, or --plane"),
+            Err(error @ SimulationError::DoesNotFit { extent, torus }) => {
+                let [width, height] =
+                    [extent.width().max(torus.width().into()), extent.height().max(torus.height().into())];
+                let loss = if header.torus == Some(torus) { loss_by_clipping(&start, torus) } else { String::new() };
+                bail!("{error}{loss}; choose --size {width}x{height} or larger, or --plane")
+            }
             outcome => outcome?,
         }
         let engines = Engines { torus, named: engine, max_memory: self.max_memory.map(|bytes| bytes.0) };
@@ -188,6 +200,12 @@ pub fn title(start: &Start, name: &str) -> String {
     }
 }
 
+/// What to add to the news that a pattern is larger than the torus that its own file names.
+pub fn loss_by_clipping(start: &Start, torus: Torus) -> String {
+    let lost = start.cells_outside(torus).map_or("some".into(), grouped);
+    format!(", its file's own; clipping it, as Golly does, would lose {lost} of its cells")
+}
+
 /// Finds a start by its path or name, and returns it with something short to call it.
 fn open(start: &Path) -> Result<(String, Document)> {
     let text = start.to_string_lossy();
@@ -199,7 +217,9 @@ fn open(start: &Path) -> Result<(String, Document)> {
         error => error.into(),
     })?;
     let built_in = catalog::find(&text).filter(|_| !start.is_file());
-    Ok((built_in.map_or_else(|| name_of(start, &document), |entry| entry.name.into()), document))
+    let is_rle = !start.exists() && text.contains(['$', '!']);
+    let name = || name_of(if is_rle { Path::new("pattern") } else { start }, &document);
+    Ok((built_in.map_or_else(name, |entry| entry.name.into()), document))
 }
 
 /// Reads a pattern file, and returns it with something short to call it.

@@ -2,7 +2,9 @@
 
 /// Text from a user or a file, with its control characters spelled out.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+    // XML, and so an SVG, may not hold the last two at all.
+    let is_unprintable = |c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}';
+    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// A whole number with commas between its thousands.

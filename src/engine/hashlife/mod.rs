@@ -10,6 +10,7 @@ mod collect;
 mod forest;
 mod leaf;
 mod step;
+mod strides;
 mod survey;
 mod tree;
 
@@ -21,6 +22,7 @@ use self::{
     collect::Roots,
     forest::{EMPTY, Forest, Id},
     step::{Pause, Stepper},
+    strides::Strides,
     tree::{Keep, Tree},
 };
 use super::{Engine, EngineError, EngineKind, Pending, Result, View};
@@ -33,14 +35,13 @@ use crate::{
 const NODES_A_GLANCE: usize = 2048;
 /// About how many cells of a soup are in memory at a time.
 const SOUP_PIECE: u64 = 2048;
-/// A run is cut into about this many steps, so that one that is stopped has something to show.
-const STEPS_A_RUN: u128 = 8;
 
 /// The plane, as a quadtree that remembers the futures of its squares.
 pub struct HashLifeEngine {
     forest: Forest,
     max_memory: u64,
     held: Held,
+    strides: Strides,
 }
 
 /// The squares that are in use. The collector keeps all but `previous`.
@@ -79,7 +80,7 @@ impl HashLifeEngine {
         let granted = caps.find_map(|cap| Some((Forest::new(cap).ok()?, cap)));
         let (forest, max_memory) = granted.ok_or(EngineError::MemoryRefused(wanted))?;
         let held = Held { tree: Tree::EMPTY, previous: None, stepper: Stepper::new(rule, &forest), future_level: 0 };
-        Ok(Self { forest, max_memory, held })
+        Ok(Self { forest, max_memory, held, strides: Strides::default() })
     }
 
     /// Collects garbage, and fails if that leaves too little room to be worth going on.
@@ -115,6 +116,7 @@ impl HashLifeEngine {
         let tree = self.build(|forest, tree| tree.raised_to(forest, level))?;
         self.held.stepper.begin(&mut self.forest, tree.root, level, generations);
         self.held.future_level = level - 1;
+        self.strides.begin_step(generations);
         Ok(())
     }
 
@@ -153,6 +155,7 @@ impl Engine for HashLifeEngine {
 
     fn clear(&mut self) -> Result<()> {
         (self.held.tree, self.held.previous) = (self.build(|_, _| Tree::EMPTY)?, None);
+        self.strides = Strides::default();
         Ok(())
     }
 
@@ -206,7 +209,10 @@ impl Engine for HashLifeEngine {
         }
         loop {
             match self.held.stepper.work(&mut self.forest, NODES_A_GLANCE) {
-                Pause::Done(future) => return self.end_step(future, generations).map(|()| generations),
+                Pause::Done(future) => {
+                    self.strides.end_step(start.elapsed());
+                    return self.end_step(future, generations).map(|()| generations);
+                }
                 Pause::Full(_) if self.forest.overflowed() => {
                     self.collect(0)?;
                     return Err(EngineError::MemoryRefused(self.max_memory));
@@ -215,14 +221,14 @@ impl Engine for HashLifeEngine {
                 Pause::Tired => {}
             }
             if start.elapsed() >= budget {
+                self.strides.add_time(start.elapsed());
                 return Ok(0);
             }
         }
     }
 
     fn stride(&self, generations: u128) -> u128 {
-        // Short runs are over before anyone could stop them, and cheapest in one step.
-        if generations <= 1 << 10 { generations } else { 1 << (generations / STEPS_A_RUN).ilog2() }
+        if self.held.tree.root == EMPTY { generations } else { self.strides.next(generations) }
     }
 
     fn progress(&self) -> f64 {

@@ -2,7 +2,6 @@
 
 use std::io::BufRead;
 
-use super::preamble::Preamble;
 use crate::{
     format::{Fault, ReadError, header::States},
     memory,
@@ -15,26 +14,46 @@ const LONG_RUN_CELLS: u64 = 1 << 31;
 pub(super) struct Body {
     /// With its first row and column at the origin.
     pub pattern: Pattern,
-    /// Whether there was a `$` or a `!`.
-    pub punctuated: bool,
+    /// How many rows it has begun.
+    pub rows: u64,
+    /// Whether it ended in `!`.
+    pub is_closed: bool,
+    /// Whether any of its live cells are `p` to `z`.
+    pub has_other_letters: bool,
+    pub last_line: u64,
 }
 
-pub(super) fn read(mut input: impl BufRead, preamble: &Preamble, line: u64) -> Result<Body, ReadError> {
+/// Whether a line looks like cells, with no header to say that it is.
+pub(in crate::format) fn is_cells(line: &str) -> bool {
+    let cells = line.split('!').next().unwrap_or_default();
+    let is_all = |letters: &str| cells.chars().all(|c| c.is_ascii_digit() || " \t$".contains(c) || letters.contains(c));
+    is_all("bo")
+        || is_all("BO")
+        || line.contains(['$', '!']) && is_all(".A")
+        || cells.contains('$') && is_all("boxyz.ABCDE")
+}
+
+pub(super) fn read(
+    mut input: impl BufRead,
+    torus: Option<Torus>,
+    states: States,
+    line: u64,
+) -> Result<Body, ReadError> {
     // A torus that the machine could hold may be all alive.
-    let torus =
-        preamble.header.torus.map(Torus::area).filter(|&area| area > LONG_RUN_CELLS && area / 4 <= memory::total());
-    let long_run_cells_left = torus.unwrap_or(LONG_RUN_CELLS);
-    let mut decoder =
-        Decoder { long_run_cells_left, history: preamble.states == States::History, line, ..Decoder::default() };
-    while !decoder.ended {
+    let area = torus.map(Torus::area).filter(|&area| area > LONG_RUN_CELLS && area / 4 <= memory::total());
+    let extra_long_run_cells = area.map_or(0, |area| area - LONG_RUN_CELLS);
+    let mut decoder = Decoder { extra_long_run_cells, history: states == States::History, line, ..Decoder::default() };
+    let mut last_line = line;
+    while !decoder.is_closed {
         let bytes = input.fill_buf()?;
-        let length = bytes.len();
-        let outcome = if length == 0 { decoder.end() } else { decoder.decode(bytes) };
-        outcome.map_err(|fault| fault.at(decoder.line))?;
+        let (length, Some(last)) = (bytes.len(), bytes.last().copied()) else { break };
+        decoder.decode(bytes).map_err(|fault| fault.at(decoder.line))?;
+        last_line = decoder.line - u64::from(!decoder.is_closed && b"\r\n".contains(&last));
         input.consume(length);
     }
-    let pattern = decoder.builder.finish().map_err(|error| Fault::from(error).at(decoder.line))?;
-    Ok(Body { pattern, punctuated: decoder.punctuated })
+    let Decoder { y, is_closed, has_other_letters, .. } = decoder;
+    let pattern = decoder.finish().map_err(|fault| fault.at(last_line))?;
+    Ok(Body { pattern, rows: y as u64 + 1, is_closed, has_other_letters, last_line })
 }
 
 /// The two ways to write two states in other letters than `b` and `o`. They disagree about `B`.
@@ -47,7 +66,7 @@ enum Alphabet {
 }
 
 #[derive(Default)]
-struct Decoder {
+pub(in crate::format) struct Decoder {
     builder: PatternBuilder,
     y: i64,
     /// The word of the row that is being filled, its cells so far, and how many those are.
@@ -56,19 +75,22 @@ struct Decoder {
     filled: u64,
     /// The digits read since the last cell.
     count: u64,
-    long_run_cells_left: u64,
+    /// Those in long runs so far, and how many more than usual there may be.
+    long_run_cells: u64,
+    extra_long_run_cells: u64,
     history: bool,
     alphabet: Option<Alphabet>,
     line: u64,
-    after_return: bool,
+    /// The byte before, or 0 if the fast path took it.
+    previous: u8,
     in_comment: bool,
-    punctuated: bool,
-    ended: bool,
+    has_other_letters: bool,
+    is_closed: bool,
 }
 
 impl Decoder {
-    fn decode(&mut self, mut bytes: &[u8]) -> Result<(), Fault> {
-        while !self.ended {
+    pub fn decode(&mut self, mut bytes: &[u8]) -> Result<(), Fault> {
+        while !self.is_closed {
             if !self.in_comment {
                 bytes = &bytes[self.decode_short_runs(bytes)..];
             }
@@ -77,6 +99,15 @@ impl Decoder {
             bytes = rest;
         }
         Ok(())
+    }
+
+    /// The cells, with their first row and column at the origin.
+    pub fn finish(mut self) -> Result<Pattern, Fault> {
+        if self.count > 0 && !self.is_closed {
+            return Err(Fault::CutShort);
+        }
+        self.flush()?;
+        Ok(self.builder.finish()?)
     }
 
     /// The fast path: digits, `b` and `o`, as long as they stay within one word. In a soup these
@@ -117,14 +148,14 @@ impl Decoder {
             taken += 1;
         }
         (self.cells, self.filled, self.count) = (cells, filled, count);
-        self.after_return &= taken == 0;
+        self.previous *= u8::from(taken == 0);
         taken
     }
 
     fn decode_byte(&mut self, byte: u8) -> Result<(), Fault> {
-        let after_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+        let previous = std::mem::replace(&mut self.previous, byte);
         match byte {
-            b'\n' if after_return => {}
+            b'\n' if previous == b'\r' => {}
             b'\n' | b'\r' => {
                 self.line += 1;
                 self.in_comment = false;
@@ -138,17 +169,13 @@ impl Decoder {
                 within_reach(self.count)?;
             }
             b'$' => {
-                self.punctuated = true;
                 self.flush()?;
                 self.column = 0;
                 self.y = within_reach(self.y as u64 + self.take_count())?;
             }
-            b'!' => {
-                self.punctuated = true;
-                // A count of blank rows or cells before the end changes nothing.
-                self.count = 0;
-                self.end()?;
-            }
+            b'!' => self.is_closed = true,
+            // Such a pair is one cell, of a state above 24.
+            b'A'..=b'X' if (b'p'..=b'y').contains(&previous) => return Err(unexpected(byte)),
             _ => {
                 let alive = self.is_alive(byte)?;
                 self.run(alive)?;
@@ -160,7 +187,11 @@ impl Decoder {
     fn is_alive(&mut self, byte: u8) -> Result<bool, Fault> {
         let (alphabet, alive) = match byte {
             b'b' => return Ok(false),
-            b'o' | b'x' | b'y' | b'z' => return Ok(true),
+            b'o' => return Ok(true),
+            b'p'..=b'z' => {
+                self.has_other_letters = true;
+                return Ok(true);
+            }
             b'B' | b'D' if self.history => (Alphabet::States, false),
             b'C' | b'E' if self.history => (Alphabet::States, true),
             b'F' if self.history => return Err(Fault::Wall),
@@ -175,7 +206,10 @@ impl Decoder {
         let length = self.take_count();
         let end = within_reach(64 * self.column as u64 + self.filled + length)?;
         if alive && length > 64 {
-            self.long_run_cells_left = self.long_run_cells_left.checked_sub(length).ok_or(Fault::RunsTooLong)?;
+            self.long_run_cells += length;
+            if self.long_run_cells > LONG_RUN_CELLS + self.extra_long_run_cells {
+                return Err(Fault::RunsTooLong);
+            }
         }
         loop {
             if alive {
@@ -197,11 +231,6 @@ impl Decoder {
     fn flush(&mut self) -> Result<(), Fault> {
         self.filled = 0;
         Ok(self.builder.push(self.y, self.column, std::mem::take(&mut self.cells))?)
-    }
-
-    fn end(&mut self) -> Result<(), Fault> {
-        self.ended = true;
-        if self.count > 0 { Err(Fault::CutShort) } else { self.flush() }
     }
 }
 

@@ -6,35 +6,55 @@ mod write;
 
 use std::io::BufRead;
 
-pub(super) use write::Writer;
-
-use super::{Document, Fault, ReadError, lines::Lines};
+use self::{body::Body, preamble::Preamble};
+pub(super) use self::{
+    body::{Decoder, is_cells},
+    preamble::{find_header, is_header},
+    write::Writer,
+};
+use super::{Document, Fault, ReadError, comments::Comments, lines::Lines};
 use crate::model::{Cells, Rect, Universe};
 
-/// Reads a pattern from the present line on, in memory that follows its live cells.
+/// Reads a pattern, in memory that follows its live cells.
 pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
-    let preamble = preamble::read(&mut lines)?;
-    let first_line = lines.number;
-    // Without a header, only RLE's own punctuation tells cells from words or from another format.
-    let pattern = match body::read(lines.into_rest(), &preamble, first_line) {
-        Ok(body) if preamble.size.is_some() && !body.punctuated && body.pattern.tiles().is_empty() => {
-            return Err(Fault::CutShort.at(first_line));
-        }
-        Ok(body) if preamble.size.is_some() || body.punctuated && body.pattern.measure().population > 0 => body.pattern,
+    let mut preamble = preamble::read(&mut lines)?;
+    let (first_line, states) = (lines.number, preamble.comments.states()?);
+    let has_header = preamble.size.is_some();
+    // Without a header, only RLE's own punctuation tells cells from words.
+    let body = match body::read(lines.into_rest(), preamble.comments.header.torus, states, first_line) {
+        Ok(body) if has_header || (body.is_closed || body.rows > 1) && body.pattern.measure().population > 0 => body,
+        Ok(_) if preamble.comments.is_extended => return Err(Fault::CutShort.at(first_line)),
         Ok(_) => return Err(ReadError::NoPattern),
-        Err(ReadError::Line { fault: Fault::Character(..) | Fault::CutShort, .. }) if preamble.size.is_none() => {
-            return Err(ReadError::NoPattern);
-        }
         Err(error) => return Err(error),
     };
+    let extent = body.pattern.measure().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
+    check_end(&preamble, &body, extent).map_err(|fault| fault.at(body.last_line))?;
 
-    let extent = pattern.measure().bounds.unwrap_or(Rect::new(0, 0, 0, 0));
-    let corner = preamble.corner.unwrap_or_else(|| match preamble.size {
-        Some(size) if size.contains(extent) => Rect::centred(size.width(), size.height()).corner(),
-        _ => Rect::centred(extent.width(), extent.height()).relative_to(extent).corner(),
-    });
+    let Preamble { comments: Comments { header, about, corner, .. }, size } = preamble;
+    let frame = size.filter(|size| size.contains(extent)).unwrap_or(extent);
+    let corner = corner.unwrap_or(Rect::centred(frame.width(), frame.height()).relative_to(frame).corner());
     if corner.x.saturating_add(extent.right).max(corner.y.saturating_add(extent.bottom)) > Universe::REACH {
         return Err(Fault::TooFar.at(first_line));
     }
-    Ok(Document::as_golly_means_it(preamble.header, preamble.about, Cells::Tiles(pattern.moved(corner.x, corner.y))))
+    let is_in_reach =
+        corner.x.saturating_add(frame.right).max(corner.y.saturating_add(frame.bottom)) <= Universe::REACH;
+    let frame = is_in_reach.then(|| frame.moved(corner.x, corner.y));
+    let cells = Cells::Tiles(body.pattern.moved(corner.x, corner.y));
+    Ok(Document { frame, ..Document::as_golly_means_it(header, about, cells) })
+}
+
+/// A wrong size is forgiven, and so is a missing `!`. Two such faults mean that cells have been lost,
+/// or that words have been taken for cells.
+fn check_end(preamble: &Preamble, body: &Body, extent: Rect) -> Result<(), Fault> {
+    const RUNS_INTO_TEXT: Fault = Fault::Malformed("the cells seem to run into other text; end them with !");
+    let size = preamble.size.filter(|size| size.area() > 0);
+    let overflows = size.is_some_and(|size| !size.contains(extent));
+    if body.is_closed {
+        return if overflows && body.has_other_letters { Err(RUNS_INTO_TEXT) } else { Ok(()) };
+    }
+    let stops_short = size.is_some_and(|size| body.rows < size.height());
+    if preamble.comments.is_extended || stops_short || body.rows == 1 && extent.area() == 0 {
+        return Err(Fault::Unclosed);
+    }
+    if overflows || body.has_other_letters { Err(RUNS_INTO_TEXT) } else { Ok(()) }
 }

@@ -1,77 +1,79 @@
-//! The lines before the cells: comments, position, generation, size and rule.
+//! The lines before the cells: comments, and the header with its size and rule.
 
 use std::io::BufRead;
 
+use super::body;
 use crate::{
     format::{
-        About, Fault, Header, ReadError,
-        about::HASH_TAGS,
-        header::{States, after_the_word_rule, point},
-        lines::Lines,
+        Fault, ReadError,
+        comments::Comments,
+        header::fields,
+        lines::{Lines, tidy},
     },
-    model::{Point, Rect, Universe},
+    model::{Rect, Universe},
 };
 
 #[derive(Default)]
 pub(super) struct Preamble {
-    pub header: Header,
-    pub about: About,
+    pub comments: Comments,
     /// From the `x = …, y = …` line, with its corner at the origin.
     pub size: Option<Rect>,
-    pub corner: Option<Point>,
-    pub states: States,
 }
 
-/// Reads from the present line up to the first line of cells.
+pub(in crate::format) fn is_header(line: &str) -> bool {
+    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// Where `x = 3, y =` or the like starts, in the middle of a line.
+pub(in crate::format) fn find_header(line: &[u8]) -> Option<usize> {
+    const LONGEST: usize = 48;
+    let starts_one = |&start: &usize| {
+        let text = tidy(&line[start..line.len().min(start + LONGEST)]).to_lowercase().replace([' ', '\t'], "");
+        text.strip_prefix("x=")
+            .is_some_and(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(",y="))
+    };
+    (1..line.len()).filter(|&start| line[start].eq_ignore_ascii_case(&b'x')).find(starts_one)
+}
+
+/// Reads up to the first cells, and stops with those as the present line.
 pub(super) fn read(lines: &mut Lines<impl BufRead>) -> Result<Preamble, ReadError> {
     let mut preamble = Preamble::default();
-    loop {
+    while lines.advance()? {
         let line = lines.text();
-        let outcome = if line.starts_with('#') {
-            preamble.read_comment(&line)
-        } else if line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("x")) {
-            preamble.read_header(&line)
-        } else if lines.is_blank() {
-            Ok(())
-        } else {
-            return Ok(preamble);
-        };
-        outcome.map_err(|fault| fault.at(lines.number))?;
-        if !lines.advance()? {
-            return Ok(preamble);
+        // After the header, a `!` ends a pattern that has no cells.
+        if line.starts_with('#') || line.starts_with('!') && preamble.size.is_none() {
+            preamble.comments.read(&line, lines.number)?;
+        } else if is_header(&line) {
+            let (header, cells) = line.split_at(start_of_cells(&line));
+            preamble.read_header(header).map_err(|fault| fault.at(lines.number))?;
+            if !cells.is_empty() {
+                lines.replace_text(cells);
+                break;
+            }
+        } else if !lines.is_blank() {
+            break;
         }
     }
+    Ok(preamble)
+}
+
+/// Where a header ends, on a line that may go on with cells.
+fn start_of_cells(line: &str) -> usize {
+    let before_punctuation = line.split(['$', '!']).next().unwrap_or(line);
+    let last_value = before_punctuation.rsplit('=').next().unwrap_or_default().trim_start();
+    let mut start = before_punctuation.len() - last_value.len();
+    // A rule's name may have several words, and one of those may be a number.
+    let words = line[start..].split_inclusive([' ', '\t']);
+    for (index, word) in words.enumerate() {
+        if index > 0 && word.contains(['b', 'o', '$', '!']) && body::is_cells(word.trim_end()) {
+            return start;
+        }
+        start += word.len();
+    }
+    line.len()
 }
 
 impl Preamble {
-    fn read_comment(&mut self, line: &str) -> Result<(), Fault> {
-        let comment = &line[1..];
-        let (tag, rest) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
-        match tag {
-            _ if tag.eq_ignore_ascii_case("CXRLE") => {
-                for (key, value) in fields(rest) {
-                    let bad = || Fault::Field(format!("{key}={value}"));
-                    match key.as_str() {
-                        "pos" => self.corner = Some(point(&value).ok_or_else(bad)??),
-                        "gen" => self.header.read_generation(&value)?,
-                        _ => {}
-                    }
-                }
-            }
-            "P" | "R" | "p" | "r" => match point(rest) {
-                Some(corner) => self.corner = Some(corner?),
-                None if tag.eq_ignore_ascii_case("r") => self.states = self.header.read_rule(rest)?,
-                None => {}
-            },
-            _ if let Some(rule) = after_the_word_rule(comment) => self.states = self.header.read_rule(rule)?,
-            _ if tag.starts_with(['r', 'R']) && tag.contains('/') => {
-                self.states = self.header.read_rule(&comment[1..])?
-            }
-            _ => _ = self.about.read_line(line, &HASH_TAGS),
-        }
-        Ok(())
-    }
-
     fn read_header(&mut self, line: &str) -> Result<(), Fault> {
         let (mut size, fields) = (Rect::new(0, 0, 0, 0), fields(line));
         if !fields.iter().any(|(key, _)| key == "y") {
@@ -83,7 +85,7 @@ impl Preamble {
             match key.as_str() {
                 "x" => size.right = length()?,
                 "y" => size.bottom = length()?,
-                "rule" => self.states = self.header.read_rule(&value)?,
+                "rule" | "r" => self.comments.set_rule(&value)?,
                 // Some old programs add their own, such as skip and fps.
                 _ if value.parse::<f64>().is_ok() => {}
                 _ => return Err(bad()),
@@ -92,20 +94,4 @@ impl Preamble {
         self.size = Some(size);
         Ok(())
     }
-}
-
-/// Splits `a = 1, b = 2,3 c=4` into keys in lower case, and their values.
-fn fields(text: &str) -> Vec<(String, String)> {
-    let mut parts = text.split('=').map(str::trim).peekable();
-    let mut key = parts.next().unwrap_or_default();
-    let mut fields = Vec::new();
-    while let Some(part) = parts.next() {
-        let (value, next_key) = match parts.peek() {
-            Some(_) => part.rsplit_once([' ', '\t', ',']).unwrap_or((part, "")),
-            None => (part, ""),
-        };
-        fields.push((key.to_lowercase(), value.trim_end_matches([' ', '\t', ',']).to_owned()));
-        key = next_key;
-    }
-    fields
 }

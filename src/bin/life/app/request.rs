@@ -119,6 +119,9 @@ pub enum Request {
     /// The save in progress has ended, with something to say of it.
     Saved(Result<String, String>),
     QuitWithoutSaving,
+    /// Quits with no question, after putting any unsaved edits into a new file.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page gets no signals"))]
+    Terminate,
 
     AddShelves(Vec<Shelf>),
     /// Shows a result or a fault.

@@ -34,6 +34,10 @@ impl BatchArgs {
         Ok(first..=last.context("the seeds would pass 2^64 - 1; choose a smaller --seed, or fewer soups")?)
     }
 
+    pub fn names_a_seed(&self) -> bool {
+        self.seed.is_some()
+    }
+
     pub fn soup_on(&self, torus: Torus) -> Result<Rect> {
         let size = self.soup_size.unwrap_or(torus);
         ensure!(torus.holds(size.rect()), "a {size} soup does not fit on a {torus} torus; choose a larger --size");
@@ -45,11 +49,11 @@ impl BatchArgs {
     }
 }
 
-/// Says so if Ctrl+C cut a batch short.
+/// Says so if a signal cut a batch short.
 pub fn exit_code(done: u128, wanted: u128) -> ExitCode {
     if done == wanted {
         return ExitCode::SUCCESS;
     }
     super::complain(&format!("interrupted; these results are of {done} of the {wanted} soups"));
-    ExitCode::from(interrupts::STATUS)
+    interrupts::exit_code()
 }

@@ -1,26 +1,75 @@
-//! Ctrl+C. The first stops a run at a whole generation, and the second gives up on saving it. The
-//! third does not even wait for the unfinished file to be removed.
+//! Ctrl+C, SIGTERM and SIGHUP. Any of them stops a job where it can be saved.
+//!
+//! A second Ctrl+C gives up on the save, and a third does not even wait for the unfinished file to
+//! be removed. The other two never do that, since schedulers and shells often send them twice.
 
 use std::{
     io::{self, Write},
-    sync::atomic::{AtomicU32, Ordering},
+    process::ExitCode,
+    sync::atomic::{AtomicU8, AtomicU32, Ordering},
+    time::{Duration, Instant},
 };
 
-/// What a shell reports for a program that Ctrl+C ended.
-pub const STATUS: u8 = 130;
+use anyhow::Result;
 
-static COUNT: AtomicU32 = AtomicU32::new(0);
+/// A shell reports this plus its number for a program that a signal ended.
+const SIGNALLED: u8 = 128;
+const SIGINT: u8 = 2;
+/// Nobody presses twice as quickly as this, but `timeout` and the like signal twice.
+const ECHO: Duration = Duration::from_millis(100);
 
-pub fn catch() -> Result<(), ctrlc::Error> {
-    ctrlc::set_handler(|| {
-        if COUNT.fetch_add(1, Ordering::Relaxed) >= 2 {
-            std::process::exit(STATUS.into());
-        }
-    })
+static FIRST_SIGNAL: AtomicU8 = AtomicU8::new(0);
+static PRESSES: AtomicU32 = AtomicU32::new(0);
+
+/// From now on, a signal only sets [`have_come`].
+pub fn catch() -> Result<()> {
+    catch_and(|| ())
 }
 
-pub fn count() -> u32 {
-    COUNT.load(Ordering::Relaxed)
+/// Like [`catch`], and the first signal has another thread call `act`.
+pub fn catch_and(act: impl Fn() + Clone + Send + 'static) -> Result<()> {
+    let note = move |signal: u8| {
+        if FIRST_SIGNAL.compare_exchange(0, signal, Ordering::Relaxed, Ordering::Relaxed).is_ok() {
+            act();
+        }
+    };
+    #[cfg(unix)]
+    catch_terminations(note.clone())?;
+    let mut last_press: Option<Instant> = None;
+    Ok(ctrlc::set_handler(move || {
+        note(SIGINT);
+        let is_an_echo = last_press.replace(Instant::now()).is_some_and(|last| last.elapsed() < ECHO);
+        if !is_an_echo && PRESSES.fetch_add(1, Ordering::Relaxed) >= 2 {
+            std::process::exit((SIGNALLED + SIGINT).into());
+        }
+    })?)
+}
+
+#[cfg(unix)]
+fn catch_terminations(note: impl Fn(u8) + Send + 'static) -> io::Result<()> {
+    // `nohup` has us ignore SIGHUP.
+    let wanted = [libc::SIGTERM, libc::SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
+    let mut signals = signal_hook::iterator::Signals::new(wanted)?;
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|signal| note(signal as u8))).map(drop)
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "signal-hook cannot say what a signal's action was")]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, and with a null action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+pub fn have_come() -> bool {
+    FIRST_SIGNAL.load(Ordering::Relaxed) != 0
+}
+
+/// For a job that a signal has stopped.
+pub fn exit_code() -> ExitCode {
+    ExitCode::from(SIGNALLED + FIRST_SIGNAL.load(Ordering::Relaxed))
 }
 
 /// Fails from the second Ctrl+C on.
@@ -28,7 +77,10 @@ pub struct Interruptible<W>(pub W);
 
 impl<W: Write> Write for Interruptible<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if count() >= 2 { Err(io::Error::other("Ctrl+C was pressed again")) } else { self.0.write(bytes) }
+        if PRESSES.load(Ordering::Relaxed) >= 2 {
+            return Err(io::Error::other("Ctrl+C was pressed again"));
+        }
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

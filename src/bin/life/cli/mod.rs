@@ -4,15 +4,16 @@ mod batch;
 mod bench;
 mod census;
 mod check;
-mod destination;
+mod checkpoint_times;
 mod examples;
 mod identify;
-mod interrupts;
+pub mod interrupts;
 mod patterns;
 mod pictures;
 mod plots;
 mod progress;
 mod report;
+mod result_file;
 mod rows;
 mod run;
 mod sweep;
@@ -75,7 +76,7 @@ pub fn main() -> ExitCode {
         Err(help) => help.exit(),
     };
     let outcome = match cli.command {
-        None => window::main(&cli.window).map(|()| ExitCode::SUCCESS),
+        None => window::main(&cli.window),
         Some(Command::Run(args)) => run::main(&args),
         Some(Command::Identify(args)) => identify::main(&args),
         Some(Command::Census(args)) => census::main(&args),

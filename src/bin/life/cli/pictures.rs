@@ -8,12 +8,15 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use toruslife::{
     engine::Engine,
-    format::{Draft, Output},
+    format::Draft,
     model::{Rect, Torus, Universe},
     render::{Camera, Colour, Image, Look, Palette, Picture},
 };
 
-use super::{destination::cannot_write, interrupts::Interruptible};
+use super::{
+    interrupts::Interruptible,
+    result_file::{ResultFile, Stage, cannot_write},
+};
 use crate::picture_files::{self, has_extension};
 
 /// The longest side, and the largest cells, when no scale is given.
@@ -86,8 +89,7 @@ fn region(text: &str) -> Result<Rect, &'static str> {
 /// A picture file that is yet to be drawn.
 pub struct Sitting<'a> {
     args: &'a Args,
-    path: PathBuf,
-    output: Output,
+    file: ResultFile,
 }
 
 impl<'a> Sitting<'a> {
@@ -100,11 +102,11 @@ impl<'a> Sitting<'a> {
             );
             return Ok(None);
         }
-        Ok(Some(Self { args, path: path.into(), output: Output::check(path).with_context(|| cannot_write(path))? }))
+        Ok(Some(Self { args, file: ResultFile::check(path)? }))
     }
 
     pub fn is_animated(&self) -> bool {
-        has_extension(&self.path, "gif")
+        has_extension(self.file.path(), "gif")
     }
 
     pub fn shows_changes(&self) -> bool {
@@ -145,17 +147,20 @@ impl<'a> Sitting<'a> {
         Ok(Frame { rect: Rect { left, top, right, bottom }, scale, size: [width as u32, height as u32], look })
     }
 
-    pub fn save_still(&self, frame: Frame, engine: &mut dyn Engine) -> Result<()> {
-        let saved =
-            self.output.save(|out| picture_files::write_png(frame.size, frame.bands(engine), Interruptible(out)));
-        saved.with_context(|| cannot_write(&self.path))
+    pub fn save_still(&mut self, frame: Frame, engine: &mut dyn Engine, stage: Stage) -> Result<()> {
+        self.file.save(stage, |out| picture_files::write_png(frame.size, frame.bands(engine), Interruptible(out)))
     }
 
     pub fn begin_film(&self, frame: Frame) -> Result<Film> {
         let [width, height] = frame.size.map(|side| side as u16);
-        let mut encoder = gif::Encoder::new(BufWriter::new(self.output.begin()?), width, height, &[])?;
+        let mut encoder = gif::Encoder::new(BufWriter::new(self.file.begin()?), width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Film { frame, encoder, delay: (100 + self.args.fps / 2) / self.args.fps, path: self.path.clone() })
+        Ok(Film { frame, encoder, delay: (100 + self.args.fps / 2) / self.args.fps, path: self.file.path().into() })
+    }
+
+    pub fn save_film(&mut self, film: Film, stage: Stage) -> Result<()> {
+        let draft = || anyhow::Ok(film.encoder.into_inner()?.into_inner().map_err(|error| error.into_error())?);
+        self.file.commit(draft().with_context(|| cannot_write(&film.path))?, stage)
     }
 }
 
@@ -209,12 +214,6 @@ impl Film {
         };
         let frame = gif::Frame { delay: self.delay, ..frame };
         self.encoder.write_frame(&frame).with_context(|| cannot_write(&self.path))
-    }
-
-    pub fn finish(self) -> Result<()> {
-        let finish =
-            || anyhow::Ok(self.encoder.into_inner()?.into_inner().map_err(|error| error.into_error())?.finish()?);
-        finish().with_context(|| cannot_write(&self.path))
     }
 }
 

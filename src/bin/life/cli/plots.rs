@@ -1,12 +1,12 @@
 //! `--plot`
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use plotters::{coord::Shift, prelude::*};
-use toruslife::{format::Output, render::Image};
+use toruslife::render::Image;
 
-use super::destination::cannot_write;
+use super::result_file::{ResultFile, Stage, cannot_write};
 use crate::{
     picture_files::{self, has_extension},
     text::brief,
@@ -54,7 +54,7 @@ pub struct Chart {
     pub series: Vec<Series>,
 }
 
-pub struct PlotFile(PathBuf, Output);
+pub struct PlotFile(ResultFile);
 
 impl PlotFile {
     pub fn check(path: &Path) -> Result<Self> {
@@ -63,15 +63,19 @@ impl PlotFile {
             "{}: end the name with .svg or .png",
             cannot_write(path)
         );
-        Ok(Self(path.into(), Output::check(path).with_context(|| cannot_write(path))?))
+        ResultFile::check(path).map(Self)
     }
 
-    pub fn save(&self, chart: &Chart) -> Result<()> {
-        let Self(path, output) = self;
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.0.is_at(path)
+    }
+
+    pub fn save(&mut self, chart: &Chart, stage: Stage) -> Result<()> {
+        let is_svg = has_extension(self.0.path(), "svg");
         plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
             .map_err(|_| anyhow!("bad font"))?;
-        let saved = output.save(|out| {
-            if has_extension(path, "svg") {
+        self.0.save(stage, |out| {
+            if is_svg {
                 let mut svg = String::new();
                 chart.draw(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area())?;
                 return Ok(out.write_all(svg.as_bytes())?);
@@ -80,8 +84,7 @@ impl PlotFile {
             let mut image = Image { width, height, pixels: vec![[0; 3]; (width * height) as usize] };
             chart.draw(BitMapBackend::with_buffer(image.pixels.as_flattened_mut(), SIZE).into_drawing_area())?;
             picture_files::write_png([width, height], [Ok(image)], out)
-        });
-        saved.with_context(|| cannot_write(path))
+        })
     }
 }
 

@@ -35,7 +35,7 @@ impl Progress {
     /// Shows that so much is done, and says whether to go on.
     pub fn reach(&self, done: f64) -> bool {
         self.bar.set_position((done / self.total * STEPS).min(STEPS) as u64);
-        interrupts::count() == 0
+        !interrupts::have_come()
     }
 
     /// Takes the bar away while something is printed.

@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
     crate::cli::main()
 }
 
-/// Unless a log is asked for, only our library's warnings show, and they look like any message.
+/// Unless a log is asked for, only our own warnings show, and they look like any message.
 /// wgpu logs errors for drivers that it merely tried.
 fn start_log() {
     if std::env::var_os(env_logger::DEFAULT_FILTER_ENV).is_some() {
@@ -45,6 +45,7 @@ fn start_log() {
     }
     env_logger::Builder::new()
         .filter_module("toruslife", log::LevelFilter::Warn)
+        .filter_module("life", log::LevelFilter::Warn)
         .format(|out, record| writeln!(out, "life: {}", printable(&record.args().to_string())))
         .init();
 }
@@ -87,8 +88,13 @@ pub fn window_attributes() -> WindowAttributes {
         .with_visible(false)
 }
 
-/// Listens for what winit does not report, which here is nothing.
-pub fn connect(_: &Window, _: &Mailbox) {}
+/// Listens for what winit does not report, which here is signals.
+pub fn connect(_: &Window, mailbox: &Mailbox) {
+    let mailbox = mailbox.clone();
+    if let Err(error) = crate::cli::interrupts::catch_and(move || mailbox.send(Request::Terminate)) {
+        log::warn!("a signal would end the window without saving: {error}");
+    }
+}
 
 /// Shows the state of the session outside the window, where here there is nothing but its title.
 pub fn announce(_title: &str, _: &Session) {}

@@ -98,7 +98,8 @@ impl History {
     pub fn progress(&mut self) -> Option<f32> {
         let (from, gait) = self.journey.as_ref().filter(|_| !self.is_passing())?.plan?;
         let (now, goal) = (self.place()?.generation(), self.present.generation());
-        let done = (now - from) as f64 + self.engine().ok()?.progress() * gait.stride.min(goal - now) as f64;
+        let engine = self.engine().ok()?;
+        let done = (now - from) as f64 + engine.progress() * gait.stride(engine).min(goal - now) as f64;
         Some((done / (goal - from).max(1) as f64) as f32)
     }
 
@@ -225,7 +226,7 @@ impl History {
     pub fn run(&mut self, generations: u128, budget: Duration, last_alone: bool) -> Result<u128> {
         let before = self.present.generation();
         let goal = self.present.at(before.saturating_add(generations));
-        let outcome = self.replay.pursue(&goal, Gait { stride: u128::MAX, last_alone, waypoint: None }, budget);
+        let outcome = self.replay.pursue(&goal, Gait { length: None, last_alone, waypoint: None }, budget);
         let now = self.place().map_or(before, Moment::generation);
         if now > before && self.open == Open::Nothing {
             self.remember();
@@ -264,7 +265,7 @@ impl History {
                 let goal = self.present.generation();
                 let from = self.replay.place().map_or(goal, Moment::generation);
                 let gait = Gait {
-                    stride: self.replay.engine()?.stride(goal - from),
+                    length: Some(goal - from),
                     last_alone: self.wants_previous,
                     waypoint: goal.checked_sub(STEPS_BACK_IN_HAND).filter(|_| went_back),
                 };

@@ -30,12 +30,19 @@ const LONGEST_POLL: Duration = Duration::from_millis(100);
 /// How to cover the generations up to a goal.
 #[derive(Clone, Copy)]
 pub struct Gait {
-    /// The most to ask the engine for at a time.
-    pub stride: u128,
+    /// The generations of a journey, which the engine may want in strides. A run has no length.
+    pub length: Option<u128>,
     /// Whether the last is stepped alone, so that the engine knows the one before.
     pub last_alone: bool,
     /// A generation at which a snapshot is especially welcome.
     pub waypoint: Option<u128>,
+}
+
+impl Gait {
+    /// The most to ask an engine for next.
+    pub fn stride(self, engine: &dyn Engine) -> u128 {
+        self.length.map_or(u128::MAX, |length| engine.stride(length))
+    }
 }
 
 pub struct Replay {
@@ -191,7 +198,7 @@ impl Replay {
         let now = place.generation();
         let stops = [gait.waypoint, gait.last_alone.then(|| goal.generation() - 1)];
         let stop = stops.into_iter().flatten().filter(|&stop| stop > now).fold(until, u128::min);
-        let wanted = gait.stride.min(stop - now);
+        let wanted = gait.stride(self.engine()?).min(stop - now);
         let budget = deadline.saturating_duration_since(Instant::now());
         let done = self.engine()?.advance(wanted, budget)?;
         self.place = Some(place.at(now + done));

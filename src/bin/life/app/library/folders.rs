@@ -47,7 +47,7 @@ fn shelves_in(root: &Path, prefix: &str) -> Vec<Shelf> {
     let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();
     for entry in entries.filter(|entry| entry.file_type().is_file()) {
         let (path, name) = (entry.path(), printable(&entry.file_name().to_string_lossy()));
-        if FileKind::of(path).is_ok() {
+        if FileKind::is_readable(path) {
             let folder = path.parent().and_then(|folder| folder.strip_prefix(root.parent()?).ok());
             let title = format!("{prefix}{}", printable(&folder.unwrap_or(root).to_string_lossy()));
             let item = Item::new(&title, name, String::new(), Source::File(path.into()));

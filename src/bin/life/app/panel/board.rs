@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Sense, StrokeKind, Ui};
 use toruslife::{
-    model::{Pattern, Point, Rect, Universe},
+    model::{Point, Rect, Universe},
     render::{Camera, Pixel},
 };
 use web_time::Instant;
@@ -17,7 +17,7 @@ use super::{
 use crate::app::{
     Request, Session,
     request::{Stroke, Tool},
-    session::copies,
+    session::{Held, copies},
 };
 
 /// Points of touchpad scrolling that double the zoom, as a notch of the wheel does.
@@ -39,7 +39,7 @@ pub struct Board {
     /// With its button, and where the pointer last was.
     gesture: Option<(Gesture, PointerButton, Pixel)>,
     /// The picture of what is held.
-    held: Option<(Rc<Pattern>, Option<Silhouette>)>,
+    held: Option<(Rc<Held>, Option<Silhouette>)>,
 }
 
 impl Board {
@@ -176,7 +176,7 @@ impl Board {
             self.held.take().filter(|(shown, _)| session.held.as_ref().is_some_and(|held| Rc::ptr_eq(held, shown)));
         let held = session.held.as_ref()?;
         self.held
-            .insert(current.unwrap_or_else(|| (held.clone(), Silhouette::of(ui.ctx(), held, HELD_SIDE))))
+            .insert(current.unwrap_or_else(|| (held.clone(), Silhouette::of(ui.ctx(), held.shown(), HELD_SIDE))))
             .1
             .as_ref()
     }

@@ -9,7 +9,11 @@ use toruslife::{
     model::{Cells, Pattern, Point, Rect, Soup, Symmetry, Tile, Universe},
 };
 
-use super::{Effect, Session, errands::Purpose};
+use super::{
+    Effect, Session,
+    errands::Purpose,
+    held::{Held, inverted, spelled_out},
+};
 use crate::{
     app::{history::Change, request::Stroke},
     text::grouped,
@@ -20,8 +24,6 @@ const MOST_COPIED_BYTES: usize = 15_000_000;
 const MOST_COPIED_CELLS: u128 = 30_000_000;
 /// The most cells of the plane to fill at once.
 const MOST_FILLED: u128 = 1 << 26;
-/// The most memory that the spelled-out cells of a tree may take, to be held or turned.
-const MOST_HELD_BYTES: u64 = 256 << 20;
 
 /// The cells of a selection, turned and in their new place.
 pub struct Turn {
@@ -87,8 +89,14 @@ impl Session {
         let too_many = || format!("{} cells are too many for the clipboard; save them to a file", grouped(population));
         ensure!(population <= MOST_COPIED_CELLS, too_many());
         let header = Header { rule: self.history.present().rule(), ..Header::default() };
+        let frame = cells.measure().bounds.filter(|_| header.golly_lists_dead_cells());
+        let listed = match frame {
+            Some(frame) => inverted(&cells, frame).with_context(too_many)?,
+            None => cells,
+        };
         let mut rle = Vec::new();
-        Document { header, ..cells.into() }.write(&mut rle, Format::Rle)?;
+        Document { header, frame, lists_dead_cells: header.golly_lists_dead_cells(), ..listed.into() }
+            .write(&mut rle, Format::Rle)?;
         ensure!(rle.len() <= MOST_COPIED_BYTES, too_many());
         // Where the cells were means nothing to whoever gets them.
         let text = String::from_utf8(rle)?.split_inclusive('\n').filter(|line| !line.starts_with("#CXRLE")).collect();
@@ -99,40 +107,37 @@ impl Session {
 
     pub(super) fn paste(&mut self, text: &str) -> Result<()> {
         ensure!(!text.trim().is_empty(), "there is no text on the clipboard to paste");
-        let document = match format::apgcode::decode(text.trim()) {
-            Some(decoded) => decoded.context("cannot paste")?,
-            None => format::read(text.as_bytes()).context("cannot paste")?,
-        };
-        self.hold(document)
+        self.hold(format::read(text.as_bytes()).context("cannot paste")?)
     }
 
-    pub(super) fn hold(&mut self, Document { header, cells, .. }: Document) -> Result<()> {
-        let pattern = spelled_out(cells)?.centred();
-        self.check_room(pattern.measure().bounds.context("that pattern has no live cells")?)?;
-        (self.held, self.selection) = (Some(Rc::new(pattern)), None);
-        let rule = self.history.present().rule();
-        if header.rule != rule {
-            self.tell(Ok(format!("This pattern is for {}, and the rule here is {rule}", header.rule)));
+    pub(super) fn hold(&mut self, mut document: Document) -> Result<()> {
+        let (its_rule, rule) = (document.header.rule, self.history.present().rule());
+        let cut = document.move_to(Universe::Plane);
+        let held = Held::of_document(document)?;
+        self.check_room(held.bounds().context("that pattern has no live cells")?)?;
+        (self.held, self.selection) = (Some(Rc::new(held)), None);
+        self.tell_of(cut);
+        if its_rule != rule {
+            self.tell(Ok(format!("This pattern is for {its_rule}, and the rule here is {rule}")));
         }
         Ok(())
     }
 
-    pub(super) fn land(&mut self, Point { x, y }: Point) -> Result<()> {
-        let Some(bounds) = self.held.as_ref().and_then(|held| held.measure().bounds) else { return Ok(()) };
+    pub(super) fn land(&mut self, at @ Point { x, y }: Point) -> Result<()> {
+        let Some(bounds) = self.held.as_ref().and_then(|held| held.bounds()) else { return Ok(()) };
         let edges = [(bounds.left, x), (bounds.right, x), (bounds.top, y), (bounds.bottom, y)];
         let is_in_reach =
             |(edge, by): (i64, i64)| edge.checked_add(by).is_some_and(|at| at.unsigned_abs() <= Universe::REACH as u64);
         ensure!(edges.into_iter().all(is_in_reach), EngineError::OutOfReach);
         self.check_room(bounds)?;
-        let pattern = self.held.take().map(Rc::unwrap_or_clone).unwrap_or_default();
-        self.history.change([Change::Stamp(pattern.moved(x, y).into(), Ink::Alive)]);
+        self.history.change(self.held.take().into_iter().flat_map(|held| Rc::unwrap_or_clone(held).stamps(at)));
         Ok(())
     }
 
     /// Turns what is held, or else what is selected.
     pub(super) fn turn(&mut self, symmetry: Symmetry) -> Result<()> {
         match &self.held {
-            Some(held) => self.held = Some(Rc::new(symmetry.pattern(held).centred())),
+            Some(held) => self.held = Some(Rc::new(held.turned(symmetry))),
             None => self.send_for(self.selected()?, Purpose::Turn(symmetry)),
         }
         Ok(())
@@ -165,7 +170,7 @@ impl Session {
     pub(super) fn finish_turn(&mut self, Turn { pattern, from, own_cells_there }: Turn, to: Rect, cells_there: u128) {
         if cells_there > own_cells_there && pattern.measure().population > 0 {
             self.clear(from);
-            (self.held, self.selection) = (Some(Rc::new(pattern.centred())), None);
+            (self.held, self.selection) = (Some(Rc::new(Held::of(pattern))), None);
             return self.tell(Ok("Other cells are in the way, so choose where it goes".into()));
         }
         let erasures = pieces(self.universe(), from).into_iter().map(Change::Erase);
@@ -181,10 +186,6 @@ impl Session {
         );
         Ok(())
     }
-}
-
-fn spelled_out(cells: Cells) -> Result<Pattern> {
-    cells.into_pattern(MOST_HELD_BYTES).context("that pattern is too large to paste or turn; open it as a file")
 }
 
 /// Where a rectangle falls in a universe.

@@ -92,7 +92,7 @@ impl Session {
                 self.copy(needed(cells)?)?;
                 self.clear(rect);
             }
-            Purpose::Identify => self.identify(needed(cells)?)?,
+            Purpose::Identify => self.identify(needed(cells)?, rect)?,
             Purpose::Turn(symmetry) => self.plan_turn(needed(cells)?, rect, symmetry)?,
             Purpose::FinishTurn(turn) => self.finish_turn(*turn, rect, needed(cells)?.measure().population),
             Purpose::Sketch => {

@@ -1,13 +1,18 @@
 //! Opening and saving, in the background.
 
 use std::{
+    fs,
     io::Write,
     path::{Path, PathBuf},
     rc::Rc,
 };
 
 use anyhow::{Context, Result};
-use toruslife::{format::FileKind, model::Cells, render::Image};
+use toruslife::{
+    format::FileKind,
+    model::{Cells, Cut, Universe},
+    render::Image,
+};
 
 use super::{
     Session,
@@ -56,31 +61,57 @@ impl Session {
     }
 
     pub(super) fn write_pattern(&mut self, cells: Cells, path: PathBuf) -> Result<()> {
-        let (document, kind) = (self.document_of(cells), FileKind::of(&path)?);
+        let (mut document, kind) = (self.document_of(cells), FileKind::of(&path)?);
+        let cut = if kind.format.holds_a_run() { Cut::Clean } else { document.move_to(Universe::Plane) };
         self.remember_file(path.clone(), true);
         let present = self.history.present().clone();
-        self.write(path, Some(present), move |out| Ok(kind.write(out, |out, format| document.write(out, format))?));
+        self.write(
+            path,
+            Some(present),
+            cut,
+            move |out| Ok(kind.write(out, |out, format| document.write(out, format))?),
+        );
         Ok(())
     }
 
     pub(super) fn write_picture(&mut self, image: Image, path: PathBuf) {
-        self.write(path, None, move |out| picture_files::write_png([image.width, image.height], [Ok(image)], out));
+        self.write(path, None, Cut::Clean, move |out| {
+            picture_files::write_png([image.width, image.height], [Ok(image)], out)
+        });
     }
 
     fn write(
         &mut self,
         path: PathBuf,
         of: Option<Moment>,
+        cut: Cut,
         write: impl FnOnce(&mut dyn Write) -> Result<()> + Send + 'static,
     ) {
         self.saving = Some(of);
         self.tell(Ok(format!("Saving {}…", path.display())));
         self.mailbox.work(move || {
             let outcome = platform::save(&path, write).with_context(|| cannot_write(&path));
+            let remark = cut.warning().map(|warning| format!(", but {warning}")).unwrap_or_default();
             Ok(Request::Saved(
-                outcome.map(|()| format!("Saved {}", path.display())).map_err(|error| format!("{error:#}")),
+                outcome.map(|()| format!("Saved {}{remark}", path.display())).map_err(|error| format!("{error:#}")),
             ))
         });
+    }
+
+    pub(super) fn terminate(&mut self) {
+        self.pause();
+        if self.history.is_on_a_long_journey() {
+            self.stop_waiting();
+            self.history.stop_short();
+        }
+        if self.history.has_unsaved_edits() {
+            let extension = if self.history.present().universe() == Universe::Plane { "mc" } else { "rle" };
+            let mut names = (1..).map(|number| PathBuf::from(format!("life-unsaved-{number}.{extension}")));
+            let path = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
+            log::warn!("stopped with unsaved edits, which go to {}", path.display());
+            self.queue.push_back(Request::Save(path));
+        }
+        self.queue.push_back(Request::QuitWithoutSaving);
     }
 
     /// Blocks until the file that is being written, if any, is whole.

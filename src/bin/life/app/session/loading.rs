@@ -5,11 +5,14 @@ use toruslife::{
     SimulationError, Start, catalog,
     engine::EngineError,
     format::{Document, Header},
-    model::{Cells, Rect, Rule, Soup, Universe},
+    model::{Cells, Cut, Rect, Rule, Soup, Universe},
 };
 
 use super::{Session, errands::Purpose};
-use crate::app::history::{Beginning, Change, Moment};
+use crate::{
+    app::history::{Beginning, Change, Moment},
+    setup,
+};
 
 /// The longest side of a new soup on the plane.
 const PLANE_SOUP_SIDE: u64 = 2048;
@@ -23,8 +26,10 @@ fn checked(start: Start, name: String, rule: Rule, universe: Universe) -> Result
     check_rule(rule, universe)?;
     match start.check_fit(universe) {
         Err(SimulationError::DoesNotFit { extent, torus }) => {
+            let is_its_own = matches!(&start, Start::Document(document) if document.frame.is_some() && document.header.torus == Some(torus));
+            let loss = if is_its_own { setup::loss_by_clipping(&start, torus) } else { String::new() };
             bail!(
-                "{name} does not fit on a {torus} torus: it is {}x{} cells; the Universe page has larger ones, and the plane",
+                "{name} does not fit on a {torus} torus{loss}: it is {}x{} cells; the Universe page has larger ones, and the plane",
                 extent.width(),
                 extent.height()
             )
@@ -101,11 +106,19 @@ impl Session {
     /// Makes the present cells the start of a run in another universe.
     pub(super) fn move_to(&mut self, universe: Universe, cells: Cells) -> Result<()> {
         let present = self.history.present();
-        let document = self.document_of(self.made_whole(cells));
+        let mut document = self.document_of(cells);
+        let cut = document.move_to(universe);
         let moved = present.carried_over(checked(document.into(), self.name(), present.rule(), universe)?);
         self.pause();
         self.history.go_to(moved);
+        self.tell_of(cut);
         Ok(())
+    }
+
+    pub(super) fn tell_of(&mut self, cut: Cut) {
+        if let Some(warning) = cut.warning() {
+            self.tell(Ok(format!("Note that {warning}")));
+        }
     }
 
     /// The cells of the whole universe, with what lies over a seam in one piece.

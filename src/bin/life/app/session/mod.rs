@@ -3,6 +3,7 @@
 mod editing;
 mod errands;
 mod files;
+mod held;
 mod identifying;
 mod loading;
 mod obeying;
@@ -15,11 +16,12 @@ use std::{collections::VecDeque, rc::Rc, sync::mpsc::Receiver, time::Duration};
 use anyhow::Result;
 pub use editing::copies;
 pub use files::File;
+pub use held::Held;
 use toruslife::{
     Start,
     engine::{EngineError, EngineKind, Gpu, Ink},
     memory,
-    model::{Cells, Density, Pattern, Rect, Torus},
+    model::{Cells, Density, Rect, Torus},
 };
 use web_time::Instant;
 
@@ -93,7 +95,7 @@ pub struct Session {
     /// On a torus, it may lie over the seam.
     pub selection: Option<Rect>,
     /// What a click will put down, about the origin.
-    pub held: Option<Rc<Pattern>>,
+    pub held: Option<Rc<Held>>,
     /// Of new soups and random fills.
     pub density: Density,
     /// The torus to go to from the plane.

@@ -41,6 +41,7 @@ impl Request {
             ) | Self::Saved(_)
                 | Self::AddShelves(_)
                 | Self::Tell(_)
+                | Self::Terminate
         )
     }
 
@@ -101,6 +102,7 @@ impl Session {
             Request::Save(path) => self.save(path)?,
             Request::Saved(outcome) => self.finish_save(outcome),
             Request::QuitWithoutSaving => self.effects.push(Effect::Quit),
+            Request::Terminate => self.terminate(),
             Request::AddShelves(shelves) => self.library.add(shelves),
             Request::Tell(message) => self.tell(message),
         }
@@ -155,7 +157,7 @@ impl Session {
             Command::Clear => self.clear(self.selected()?),
             Command::RandomFill => self.fill(self.selected()?)?,
             Command::Turn(symmetry) => self.turn(symmetry)?,
-            Command::Identify => self.send_for(self.selection.unwrap_or(universe.rect()), Purpose::Identify),
+            Command::Identify => self.send_for(self.rect_to_identify(), Purpose::Identify),
 
             Command::Open if platform::IS_DESKTOP => self.shown.dialog = Some(Dialog::Open),
             Command::Open => platform::browse_to_open(&self.mailbox),

@@ -344,3 +344,54 @@ fn nothing_holds_a_device_that_has_been_released() {
     session.release_gpu(&EngineError::Device("lost".into()), 1);
     assert_eq!(std::sync::Arc::strong_count(&held_by_the_device), 1);
 }
+
+const ANTILIFE: &str = "--size 41x30 --engine cpu --rule AntiLife";
+
+impl Session {
+    /// The answer to Identify.
+    fn identified(&mut self) -> String {
+        self.ask(Command::Identify);
+        while self.notice.as_ref().is_none_or(|notice| notice.text == "Identifying…") {
+            self.settle();
+        }
+        self.notice.take().unwrap().text
+    }
+}
+
+#[test]
+fn cut_and_paste_keep_the_live_cells_under_a_b0_rule() {
+    let mut session = open(&format!("glider {ANTILIFE}"));
+    let glider = session.cells();
+    session.ask(Command::SelectAll);
+    session.ask(Command::Cut);
+    let text = session.copied();
+    assert_eq!(text, "x = 3, y = 3, rule = B0123478/S01234678\nobo$2o!\n");
+    session.ask(Request::PasteText(text));
+    session.ask(Request::Land(Point::default()));
+    assert_eq!(session.cells(), glider);
+}
+
+#[test]
+fn gollys_b0_pattern_is_pasted_into_living_space_and_identified_there() {
+    let mut session = open(&format!("--soup 1 {ANTILIFE}"));
+    session.ask(Request::PasteText("x = 3, y = 3, rule = AntiLife\nbo$2bo$3o!".into()));
+    session.ask(Request::Land(Point::default()));
+    assert_eq!(session.cells().len(), 41 * 30 - 5);
+    for selection in [None, Some(Rect::centred(3, 3)), Some(Rect::centred(9, 9))] {
+        session.ask(Request::Select(selection));
+        let answer = session.identified();
+        assert!(answer.contains("c/4 diagonal"), "{selection:?}: {answer}");
+    }
+    session.ask(Request::SetUniverse(Torus::new(60, 50).unwrap().into()));
+    assert_eq!(session.cells().len(), 60 * 50 - 5);
+}
+
+#[test]
+fn a_pattern_that_was_saved_over_a_seam_is_pasted_whole() {
+    let mut session = empty("--plane");
+    session.ask(Request::PasteText("#CXRLE Pos=-10,0\nx = 20, y = 1, rule = Life:T20\n2o17bo!".into()));
+    session.ask(Request::Land(Point::default()));
+    assert_eq!(session.cells(), [(-1, 0), (0, 0), (1, 0)]);
+    session.ask(Request::PasteText("x = 20, y = 1, rule = Life:T20\n20o!".into()));
+    assert!(session.notice.unwrap().text.contains("no empty line"));
+}

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io::{self, BufReader, Read},
+    ops::RangeInclusive,
     path::Path,
 };
 
@@ -12,6 +13,8 @@ use toruslife::{
     analysis::{self, Census, CensusSettings, Sighting, Tally},
     model::{Density, Torus},
 };
+
+use crate::cli::result_file::{ResultFile, Stage};
 
 /// Changes with the fields, and with anything that would count a seed differently.
 const FORMAT: u32 = 1;
@@ -26,8 +29,11 @@ pub struct Record {
     pub gens: u128,
     /// Each the first and the last of a range.
     pub seeds: Vec<[u64; 2]>,
+    /// The first and the last that an unfinished census was to have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    wanted_seeds: Option<[u64; 2]>,
     pub soups: u128,
-    pub unsettled: usize,
+    pub unsettled: u64,
     pub unsettled_seeds: Vec<u64>,
     pub population: u128,
     /// Of the soups that became ash.
@@ -54,7 +60,24 @@ pub struct Place {
     pub y: i64,
 }
 
+/// What a record holds.
+pub struct Saved {
+    pub settings: CensusSettings,
+    pub census: Census,
+    pub wanted_seeds: Option<RangeInclusive<u64>>,
+}
+
 impl Record {
+    /// For a census that is to have these seeds in the end.
+    pub fn unfinished(settings: CensusSettings, census: &Census, wanted: &RangeInclusive<u64>) -> Self {
+        Self { wanted_seeds: Some([*wanted.start(), *wanted.end()]), ..Self::of(settings, census) }
+    }
+
+    pub fn save(&self, file: &mut ResultFile) -> Result<()> {
+        let stage = if self.wanted_seeds.is_some() { Stage::Unfinished } else { Stage::Finished };
+        file.save(stage, |out| Ok(writeln!(out, "{}", serde_json::to_string(self)?)?))
+    }
+
     pub fn of(settings: CensusSettings, census: &Census) -> Self {
         let total: u128 = census.objects.values().map(|tally| u128::from(tally.count)).sum();
         let object = |(code, tally): (&String, &Tally)| Object {
@@ -70,7 +93,7 @@ impl Record {
         };
         let mut objects: Vec<_> = census.objects.iter().map(object).collect();
         objects.sort_by_key(|object| std::cmp::Reverse(object.count));
-        let settled = census.soups().saturating_sub(census.unsettled.len() as u128);
+        let settled = census.soups().saturating_sub(census.unsettled_soups().into());
         Self {
             census_format: FORMAT,
             rule: settings.rule.to_string(),
@@ -79,8 +102,9 @@ impl Record {
             density: settings.density.share(),
             gens: settings.generations,
             seeds: census.seeds.iter().map(|seeds| [*seeds.start(), *seeds.end()]).collect(),
+            wanted_seeds: None,
             soups: census.soups(),
-            unsettled: census.unsettled.len(),
+            unsettled: census.unsettled_soups(),
             unsettled_seeds: census.unsettled.clone(),
             population: census.population,
             final_density: census.population as f64 / (settled.max(1) as f64 * settings.torus.area() as f64),
@@ -89,7 +113,7 @@ impl Record {
         }
     }
 
-    fn into_census(self) -> Result<(CensusSettings, Census)> {
+    fn into_saved(self) -> Result<Saved> {
         let settings = CensusSettings {
             rule: self.rule.parse()?,
             torus: self.universe.parse()?,
@@ -99,8 +123,14 @@ impl Record {
         };
         ensure!(self.seeds.iter().all(|[first, last]| first <= last), "a range of its seeds runs backwards");
         let seeds = self.seeds.iter().map(|&[first, last]| first..=last).collect();
-        let mut census =
-            Census { seeds, unsettled: self.unsettled_seeds, population: self.population, ..Census::default() };
+        let unlisted = self.unsettled.saturating_sub(self.unsettled_seeds.len() as u64);
+        let mut census = Census {
+            seeds,
+            unsettled: self.unsettled_seeds,
+            unlisted,
+            population: self.population,
+            ..Census::default()
+        };
         for Object { apgcode, count, sightings, .. } in self.objects {
             let is_code =
                 apgcode.starts_with('x') && apgcode.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -114,12 +144,12 @@ impl Record {
             (census.soups(), total) == (self.soups, self.total),
             "its totals are not those of its seeds and objects"
         );
-        Ok((settings, census))
+        Ok(Saved { settings, census, wanted_seeds: self.wanted_seeds.map(|[first, last]| first..=last) })
     }
 }
 
 /// The censuses in a file, or in standard input. There may be several, one after another.
-pub fn read(path: &Path) -> Result<Vec<(CensusSettings, Census)>> {
+pub fn read(path: &Path) -> Result<Vec<Saved>> {
     #[derive(Deserialize)]
     struct Version {
         census_format: u32,
@@ -136,7 +166,7 @@ pub fn read(path: &Path) -> Result<Vec<(CensusSettings, Census)>> {
         );
     }
     let records = serde_json::Deserializer::from_str(text).into_iter::<Record>();
-    match records.map(|record| record.context(ADVICE)?.into_census()).collect::<Result<Vec<_>>>()? {
+    match records.map(|record| record.context(ADVICE)?.into_saved()).collect::<Result<Vec<_>>>()? {
         none if none.is_empty() => bail!("it is empty; was its census cut off?"),
         censuses => Ok(censuses),
     }

@@ -1,33 +1,31 @@
 //! `life census`
 
 mod file;
+mod report;
 
 use std::{
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     process::ExitCode,
+    time::Instant,
 };
 
 use anyhow::{Context, Result, anyhow, ensure};
 use toruslife::{
     analysis::{Census, CensusSettings},
-    format::Output,
     model::{Density, Rule, Torus},
 };
 
-use self::file::{Place, Record};
+use self::file::{Record, Saved};
 use super::{
     batch::{self, BatchArgs},
-    destination::cannot_write,
-    interrupts,
+    checkpoint_times::{CheckpointArgs, CheckpointTimes},
+    complain, interrupts,
     progress::Progress,
+    result_file::{ResultFile, cannot_write},
     rows::Style,
 };
-use crate::{count, picture_files::has_extension, text::grouped};
-
-/// The table says where to find an object that is under this share, or was seen this few times.
-const RARE_SHARE: f64 = 0.001;
-const RARE_COUNT: u64 = 3;
-const SEEDS_LISTED: usize = 8;
+use crate::{count, picture_files::has_extension};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,61 +50,97 @@ pub struct Args {
     #[arg(long, value_name = "FILE", num_args = 1..)]
     #[arg(conflicts_with_all = ["size", "soups", "density", "rule", "gens", "seed", "soup_size", "engine", "threads"])]
     merge: Vec<PathBuf>,
-    /// Also save the results, as JSON that --merge reads
+    /// Also save the results, as JSON that --merge reads; soups that the file has already are skipped
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    checkpoints: CheckpointArgs,
+    #[command(flatten)]
     style: Style,
-}
-
-#[derive(serde::Serialize)]
-struct Row<'a> {
-    apgcode: &'a str,
-    name: Option<&'a str>,
-    count: u64,
-    share: Option<f64>,
-    seed: Option<u64>,
-    generation: Option<u128>,
-    x: Option<i64>,
-    y: Option<i64>,
 }
 
 pub fn main(args: &Args) -> Result<ExitCode> {
     let check = |path: &Path| {
         ensure!(has_extension(path, "json"), "{}: end the name with .json", cannot_write(path));
-        Output::check(path).with_context(|| cannot_write(path))
+        ResultFile::check(path)
     };
     let output = args.output.as_deref().map(check).transpose()?;
-    let (settings, census) = if args.merge.is_empty() { take(args)? } else { merge(&args.merge)? };
-    let record = Record::of(settings, &census);
-
-    let saved = output.zip(args.output.as_deref()).map(|(output, path)| {
-        output
-            .save(|out| anyhow::Ok(writeln!(out, "{}", serde_json::to_string(&record)?)?))
-            .with_context(|| cannot_write(path))
-    });
-    let printed = if args.style.csv {
-        args.style.print(rows(&record), Vec::new)
-    } else {
-        args.style.print([&record], || table(&record))
-    };
-    saved.transpose().and(printed)?;
-    Ok(if args.merge.is_empty() { batch::exit_code(census.soups(), args.soups) } else { ExitCode::SUCCESS })
+    if args.merge.is_empty() {
+        return take(args, output);
+    }
+    let (settings, census) = merge(&args.merge)?;
+    interrupts::catch()?;
+    save_and_print(&Record::of(settings, &census), output, args.style).map(|()| ExitCode::SUCCESS)
 }
 
-fn take(args: &Args) -> Result<(CensusSettings, Census)> {
-    let Args { rule, size: torus, density, gens: generations, .. } = *args;
+fn save_and_print(record: &Record, output: Option<ResultFile>, style: Style) -> Result<()> {
+    let saved = output.map_or(Ok(()), |mut output| record.save(&mut output));
+    let printed = if style.csv {
+        style.print(report::rows(record), Vec::new)
+    } else {
+        style.print([record], || report::table(record))
+    };
+    saved.and(printed)
+}
+
+fn take(args: &Args, mut output: Option<ResultFile>) -> Result<ExitCode> {
+    let Args { rule, size: torus, density, gens: generations, soups: wanted, .. } = *args;
     let settings = CensusSettings { rule, torus, soup: args.batch.soup_on(torus)?, density, generations };
-    let (seeds, progress) = (args.batch.seeds(args.soups)?, Progress::to(args.soups));
+    let (mut census, mut seeds) = (Census::default(), args.batch.seeds(wanted)?);
+    if let Some(output) = &mut output
+        && let Some(earlier) = earlier_part(args, output.path(), settings, &seeds)
+    {
+        (census, seeds) = earlier;
+        let path = output.path().to_owned();
+        complain(&format!("carrying on from {}, which has {} of the {wanted} soups", path.display(), census.soups()));
+        output.note_start(&path);
+    }
+
     interrupts::catch()?;
-    let (census, _) = Census::take(settings, seeds, args.batch.soups(), |done| progress.reach(done as f64))?;
-    Ok((settings, census))
+    let (done_before, mut times) = (census.soups(), CheckpointTimes::start(&args.checkpoints));
+    let progress = Progress::to(wanted - done_before);
+    let taken = census.extend(settings, seeds.clone(), args.batch.soups(), |census| {
+        if let Some(output) = output.as_mut().filter(|_| times.is_due() && census.soups() > done_before) {
+            let began = Instant::now();
+            progress.aside(|| times.record(began, Record::unfinished(settings, census, &seeds).save(output)));
+        }
+        progress.reach((census.soups() - done_before) as f64)
+    });
+    drop(progress);
+
+    let done = census.soups();
+    let record =
+        if done == wanted { Record::of(settings, &census) } else { Record::unfinished(settings, &census, &seeds) };
+    let output = output.filter(|_| done > done_before || done == wanted);
+    if let Err(error) = taken {
+        output.map_or(Ok(()), |mut output| record.save(&mut output))?;
+        return Err(error.into());
+    }
+    save_and_print(&record, output, args.style)?;
+    Ok(batch::exit_code(done, wanted))
+}
+
+/// What a file holds of this very census, and the seeds to go on with. Where the user has named
+/// none, those are the ones that the file was to have.
+fn earlier_part(
+    args: &Args,
+    path: &Path,
+    settings: CensusSettings,
+    seeds: &RangeInclusive<u64>,
+) -> Option<(Census, RangeInclusive<u64>)> {
+    let [Saved { settings: its_settings, census, wanted_seeds }] = file::read(path).ok()?.try_into().ok()?;
+    let is_as_long =
+        |wanted: &RangeInclusive<u64>| wanted.end().checked_sub(*wanted.start()) == Some(seeds.end() - seeds.start());
+    let seeds = if args.batch.names_a_seed() { seeds.clone() } else { wanted_seeds.filter(is_as_long)? };
+    let is_part = census.seeds.iter().all(|done| seeds.contains(done.start()) && seeds.contains(done.end()));
+    let mut checked = Census::default();
+    (its_settings == settings && is_part && checked.merge(census).is_ok()).then_some((checked, seeds))
 }
 
 fn merge(paths: &[PathBuf]) -> Result<(CensusSettings, Census)> {
     let (mut first, mut whole) = (None, Census::default());
     for path in paths {
-        let add = |(settings, census): (CensusSettings, Census)| {
+        let add = |Saved { settings, census, .. }| {
             let (known, known_from) = *first.get_or_insert((settings, path));
             ensure!(
                 settings == known,
@@ -130,71 +164,4 @@ fn described(CensusSettings { rule, torus, soup, density, generations }: CensusS
         soup.width(),
         soup.height()
     )
-}
-
-/// An object to a row, and then the unsettled soups.
-fn rows(record: &Record) -> impl Iterator<Item = Row<'_>> {
-    let blank =
-        Row { apgcode: "unsettled", name: None, count: 0, share: None, seed: None, generation: None, x: None, y: None };
-    let unsettled = Row { count: record.unsettled as u64, seed: record.unsettled_seeds.first().copied(), ..blank };
-    let objects = record.objects.iter().map(|object| {
-        let place = object.sightings.first();
-        Row {
-            apgcode: &object.apgcode,
-            name: object.name.as_deref(),
-            count: object.count,
-            share: Some(object.share),
-            seed: place.map(|place| place.seed),
-            generation: place.map(|place| place.generation),
-            x: place.map(|place| place.x),
-            y: place.map(|place| place.y),
-        }
-    });
-    objects.chain([unsettled])
-}
-
-fn table(record: &Record) -> Vec<String> {
-    let Record { rule, universe, soup_size, density, gens, unsettled, final_density, .. } = record;
-    let listed = |items: Vec<String>| {
-        let more = if items.is_empty() {
-            "none"
-        } else if items.len() > SEEDS_LISTED {
-            " and more"
-        } else {
-            ""
-        };
-        format!("{}{more}", items[..items.len().min(SEEDS_LISTED)].join(", "))
-    };
-    let seeds = record
-        .seeds
-        .iter()
-        .map(|[first, last]| if first == last { first.to_string() } else { format!("{first} to {last}") });
-    let mut lines = vec![
-        format!("{rule} on a {universe} torus, {soup_size} soups of density {density}"),
-        format!("soups: {} (seeds {})", grouped(record.soups), listed(seeds.collect())),
-        match unsettled {
-            0 => "unsettled: 0".into(),
-            _ => format!(
-                "unsettled after {gens} generations: {unsettled} (seeds {})",
-                listed(record.unsettled_seeds.iter().map(u64::to_string).collect())
-            ),
-        },
-        format!(
-            "objects: {}, of {} kinds, leaving {final_density:.4} of the cells alive",
-            grouped(record.total),
-            record.objects.len()
-        ),
-        String::new(),
-    ];
-    let width = grouped(record.total).len().max(5);
-    lines.push(format!("{:>width$}\t    share\tname\tapgcode\tfirst seen", "count"));
-    lines.extend(record.objects.iter().map(|object| {
-        let is_rare = object.share < RARE_SHARE || object.count <= RARE_COUNT;
-        let place =
-            |Place { seed, generation, x, y }: &Place| format!("seed {seed}, generation {generation}, at ({x}, {y})");
-        let place = object.sightings.first().filter(|_| is_rare).map(place).unwrap_or_default();
-        let (count, name) = (grouped(object.count.into()), object.name.as_deref().unwrap_or_default());
-        format!("{count:>width$}\t{:8.4}%\t{name}\t{}\t{place}", 100.0 * object.share, object.apgcode)
-    }));
-    lines
 }

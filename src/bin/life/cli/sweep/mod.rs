@@ -16,6 +16,7 @@ use super::{
     interrupts,
     plots::{Chart, Drawn, MOST_SERIES, Mark, PlotFile, Series},
     progress::Progress,
+    result_file::Stage,
     rows::Style,
 };
 use crate::count;
@@ -95,11 +96,13 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let rows: Vec<_> = groups.filter_map(|(runs, endings)| Row::of(runs[0], args.size, endings)).collect();
 
     let title = format!("{} soups each on a {} torus, from seed {}", args.soups, args.size, seeds.start());
-    let plotted =
-        plot.map(|plot| plot.save(&chart(&rows, title.clone(), rules.len() <= MOST_SERIES && densities.len() > 1)));
+    let done = endings.iter().flatten().count() as u128;
+    let stage = if done == wanted { Stage::Finished } else { Stage::Unfinished };
+    let by_rule = rules.len() <= MOST_SERIES && densities.len() > 1;
+    let plotted = plot.filter(|_| done > 0).map(|mut plot| plot.save(&chart(&rows, title.clone(), by_rule), stage));
     let printed = args.style.print(&rows, || table(&rows, format!("{title}, for up to {} generations", args.gens)));
     plotted.transpose().and(printed)?;
-    Ok(batch::exit_code(endings.iter().flatten().count() as u128, wanted))
+    Ok(batch::exit_code(done, wanted))
 }
 
 /// The values of a list in order, without repeats.

@@ -1,0 +1,77 @@
+//! A pattern that has been picked up.
+
+use anyhow::{Context, Result};
+use toruslife::{
+    engine::Ink,
+    format::Document,
+    model::{Cells, Pattern, Point, Rect, Symmetry},
+};
+
+use crate::app::history::Change;
+
+/// The most memory that the spelled-out cells of a tree may take, to be held or turned.
+const MOST_BYTES: u64 = 256 << 20;
+const TOO_LARGE: &str = "that pattern is too large to paste or turn; open it as a file";
+
+/// Cells about the origin.
+#[derive(Clone)]
+pub struct Held {
+    live: Pattern,
+    /// Those that it kills, as a pattern in living space must under a B0 rule.
+    dead: Pattern,
+}
+
+pub(super) fn spelled_out(cells: Cells) -> Result<Pattern> {
+    cells.into_pattern(MOST_BYTES).context(TOO_LARGE)
+}
+
+/// The other cells of a rectangle.
+pub(super) fn inverted(cells: &Cells, rect: Rect) -> Result<Cells> {
+    anyhow::ensure!(rect.area() / 8 <= MOST_BYTES.into(), TOO_LARGE);
+    Ok(cells.inverted_in(rect))
+}
+
+impl Held {
+    pub fn of(live: Pattern) -> Self {
+        Self { live, dead: Pattern::default() }.centred()
+    }
+
+    /// A document that lists dead cells stands for all the cells of its frame.
+    pub fn of_document(Document { cells, lists_dead_cells, frame, .. }: Document) -> Result<Self> {
+        match frame.or(cells.measure().bounds).filter(|_| lists_dead_cells) {
+            Some(frame) => {
+                Ok(Self { live: spelled_out(inverted(&cells, frame)?)?, dead: spelled_out(cells)? }.centred())
+            }
+            None => Ok(Self::of(spelled_out(cells)?)),
+        }
+    }
+
+    /// What to draw under the pointer.
+    pub fn shown(&self) -> &Pattern {
+        if self.live.measure().population > 0 { &self.live } else { &self.dead }
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.live.measure().bounds.into_iter().chain(self.dead.measure().bounds).reduce(Rect::union)
+    }
+
+    pub fn turned(&self, symmetry: Symmetry) -> Self {
+        Self { live: symmetry.pattern(&self.live), dead: symmetry.pattern(&self.dead) }.centred()
+    }
+
+    /// The changes that put it down about a cell.
+    pub fn stamps(self, at: Point) -> impl Iterator<Item = Change> {
+        let Self { live, dead } = self.moved(at);
+        let inked = [(dead, Ink::Dead), (live, Ink::Alive)].into_iter();
+        inked.filter(|(cells, _)| cells.measure().population > 0).map(|(cells, ink)| Change::Stamp(cells.into(), ink))
+    }
+
+    fn centred(self) -> Self {
+        let Some(bounds) = self.bounds() else { return self };
+        self.moved(Rect::centred(bounds.width(), bounds.height()).relative_to(bounds).corner())
+    }
+
+    fn moved(self, Point { x, y }: Point) -> Self {
+        Self { live: self.live.moved(x, y), dead: self.dead.moved(x, y) }
+    }
+}

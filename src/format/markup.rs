@@ -1,0 +1,111 @@
+//! Taking quotation marks and code fences off the lines of a text.
+
+use super::{
+    lines::tidy,
+    rle,
+    syntax::{LineKind, Syntax},
+};
+
+/// Those of BBCode, HTML and Markdown. The longer of two that start alike comes first.
+const FENCES: [&str; 11] =
+    ["[code]", "[/code]", "[quote]", "[/quote]", "<pre>", "</pre>", "<code>", "</code>", "~~~", "```", "`"];
+/// A file that has had its line ends converted twice has the first.
+const LINE_ENDS: [&[u8]; 4] = [b"\r\r\n", b"\r\n", b"\r", b"\n"];
+
+/// A line, or the part of one between fences.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub number: u64,
+    /// How many `>` it was quoted with.
+    pub depth: usize,
+    pub bytes: &'a [u8],
+    pub ending: &'a [u8],
+    pub kind: LineKind,
+}
+
+impl Line<'_> {
+    pub fn text(&self) -> String {
+        tidy(self.bytes).trim().into()
+    }
+
+    fn classified(self) -> Self {
+        Self { kind: LineKind::of(&self.text()), ..self }
+    }
+}
+
+pub(super) fn lines_of(mut text: &[u8]) -> Vec<Line<'_>> {
+    let (mut lines, mut number) = (Vec::new(), 0);
+    while !text.is_empty() {
+        let (whole, rest) = text.split_at(text.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(text.len()));
+        let ending = LINE_ENDS.into_iter().find(|ending| rest.starts_with(ending)).unwrap_or_default();
+        (text, number) = (&rest[ending.len()..], number + 1);
+        let (depth, bytes) = unquoted(whole);
+        split_at_fences(Line { number, depth, bytes, ending, kind: LineKind::Blank }.classified(), &mut lines);
+    }
+    free_swallowed_headers(&lines)
+}
+
+fn unquoted(mut bytes: &[u8]) -> (usize, &[u8]) {
+    let mut depth = 0;
+    while let Some(rest) = bytes.trim_ascii_start().strip_prefix(b">") {
+        (depth, bytes) = (depth + 1, rest.strip_prefix(b" ").unwrap_or(rest));
+    }
+    (depth, bytes)
+}
+
+fn split_at_fences<'a>(mut line: Line<'a>, lines: &mut Vec<Line<'a>>) {
+    // A comment may say anything.
+    if line.kind == LineKind::Comment {
+        return lines.push(line);
+    }
+    let mut has_fences = false;
+    while let Some((start, end)) = first_fence(line.bytes) {
+        lines.push(Line { bytes: &line.bytes[..start], ending: b"", ..line }.classified());
+        lines.push(Line { bytes: b"", ending: b"", kind: LineKind::Fence, ..line });
+        (line.bytes, has_fences) = (&line.bytes[end..], true);
+    }
+    lines.push(if has_fences { line.classified() } else { line });
+}
+
+fn first_fence(bytes: &[u8]) -> Option<(usize, usize)> {
+    (0..bytes.len()).filter(|&start| b"[<~`".contains(&bytes[start])).find_map(|start| {
+        let is_here =
+            |fence: &&str| bytes[start..].get(..fence.len()).is_some_and(|s| s.eq_ignore_ascii_case(fence.as_bytes()));
+        FENCES.into_iter().find(is_here).map(|fence| (start, start + fence.len()))
+    })
+}
+
+/// Where line ends have been lost, an RLE header may follow a comment or a sentence on one line.
+fn free_swallowed_headers<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    let (mut freed, mut next) = (Vec::with_capacity(lines.len()), None);
+    for &line in lines.iter().rev() {
+        match swallowed_header(&line, next) {
+            Some(start) => {
+                freed.push(Line { bytes: &line.bytes[start..], ..line }.classified());
+                next = freed.last().map(|header| header.kind);
+                freed.push(Line { bytes: &line.bytes[..start], ending: b"\n", ..line }.classified());
+            }
+            None => freed.push(line),
+        }
+        if !matches!(line.kind, LineKind::Blank | LineKind::Comment) {
+            next = freed.last().map(|line| line.kind);
+        }
+    }
+    freed.reverse();
+    freed
+}
+
+/// Where it starts. `next` is the kind of the next line that is neither blank nor a comment.
+fn swallowed_header(line: &Line<'_>, next: Option<LineKind>) -> Option<usize> {
+    let cells_come_next = next == Some(LineKind::Cells(Syntax::Rle));
+    let may_hold_one = match line.kind {
+        LineKind::Prose | LineKind::Doubtful => true,
+        // A comment that stands before a pattern of its own only talks about another.
+        LineKind::Comment => cells_come_next || !matches!(next, Some(LineKind::Opening(_) | LineKind::Cells(_))),
+        _ => false,
+    };
+    if !may_hold_one {
+        return None;
+    }
+    rle::find_header(line.bytes).filter(|&start| cells_come_next || line.bytes[start..].contains(&b'$'))
+}
