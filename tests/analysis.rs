@@ -91,6 +91,24 @@ fn a_repeat_is_of_the_cells_and_within_the_bound() {
 }
 
 #[test]
+fn a_large_pattern_is_identified_as_a_small_one_is() {
+    let many = |name: &'static str| (0..300).map(move |index| (name, -100 - 10 * (index % 20), 10 * (index / 20)));
+    let among_blocks = |parts: &[(&'static str, i64, i64)]| {
+        plane(scene(&many("block").chain(parts.iter().copied()).collect::<Vec<_>>()))
+    };
+    let oscillators = [("twin-bees", 0, -60), ("tumbler", 60, -60)];
+    for most in [322, 323, 500, 643, 1 << 40] {
+        let found = identify(&mut among_blocks(&oscillators), most);
+        assert!(found.starts_with("from 0 period 322 still"), "{most}: {found}");
+    }
+    assert_eq!(identify(&mut among_blocks(&oscillators), 321), "Unknown(321)");
+    assert!(identify(&mut among_blocks(&[("diehard", 0, -60)]), 131).starts_with("from 130 period 1 "));
+    assert_eq!(identify(&mut among_blocks(&[("glider", 0, 0)]), 100_000_000), "Unknown(100000000)");
+    let fleet = identify(&mut plane(scene(&many("glider").collect::<Vec<_>>())), 10_000);
+    assert!(fleet.starts_with("from 0 period 4 c/4 diagonal"), "{fleet}");
+}
+
+#[test]
 fn a_torus_changes_only_what_fills_it() {
     let over_the_seam = scene(&[("glider", 32, 32)]);
     assert!(identify(&mut on(torus(64, 64), None, Rule::LIFE, over_the_seam), 10).ends_with("xq4_153"));

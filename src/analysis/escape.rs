@@ -4,13 +4,15 @@
 //! foretell every later generation. Run backwards, they also match the past, up to a point.
 
 use super::{
-    Identity, Result, Settled, cycle, gcd,
+    Identity, Result, Settled,
+    courses::{Course, Traffic},
+    cycle, gcd,
     ground::{Ground, PlaneGround},
     identify,
     separate::{Cluster, Separator},
     watch::{Trail, Watch},
 };
-use crate::model::{Pattern, Point, Rect, Universe};
+use crate::model::{Pattern, Point, Universe};
 
 const LONGEST_PERIOD: usize = 1200;
 const FIRST_WAIT: u128 = 30;
@@ -103,18 +105,16 @@ struct Forecast {
 
 impl Forecast {
     /// There is none if two will be near each other `horizon` generations on, or later.
-    fn new(watch: &mut Watch<'_>, mut clusters: Vec<Cluster>, generation: u128, horizon: f64) -> Result<Option<Self>> {
-        clusters.sort_by_key(|cluster| !cluster.behaviour.orbit.moves());
-        let courses: Vec<_> = clusters.iter().map(Course::of).collect();
+    fn new(watch: &mut Watch<'_>, clusters: Vec<Cluster>, generation: u128, horizon: f64) -> Result<Option<Self>> {
+        let traffic: Traffic = clusters.iter().map(Course::of).collect();
+        let just_before_start = -((generation - watch.first) as f64) - 2.0;
         let mut encounters = Vec::new();
-        for (index, ship) in courses.iter().enumerate().take_while(|(_, course)| course.velocity != [0.0; 2]) {
-            watch.check_in()?;
-            for [start, end] in courses[index + 1..].iter().filter_map(|other| ship.encounter(other)) {
-                if end >= horizon {
-                    return Ok(None);
-                }
-                encounters.push([start - 1.0, end + 1.0].map(|time| generation.saturating_add_signed(time as i128)));
+        for [start, end] in traffic.encounters(just_before_start) {
+            if end >= horizon {
+                return Ok(None);
             }
+            watch.check_in()?;
+            encounters.push([start - 1.0, end + 1.0].map(|time| generation.saturating_add_signed(time as i128)));
         }
         encounters.sort_unstable();
         Ok(Some(Self { clusters, generation, encounters }))
@@ -171,36 +171,5 @@ impl Forecast {
             at: watch.now(),
             period: periods.fold(1, |all, period| (all / gcd(all, period)).saturating_mul(period)),
         })
-    }
-}
-
-/// A box that holds a cluster for ever, as it moves at a steady pace.
-struct Course {
-    extent: Rect,
-    velocity: [f64; 2],
-}
-
-impl Course {
-    fn of(Cluster { corner, behaviour }: &Cluster) -> Self {
-        let Point { x, y } = behaviour.orbit.displacement;
-        let velocity = [x, y].map(|cells| cells as f64 / behaviour.orbit.period() as f64);
-        Self { extent: behaviour.extent.moved(corner.x, corner.y), velocity }
-    }
-
-    /// The generations from now between which two are near enough to affect each other. Those
-    /// that keep pace have been separated cell by cell already.
-    fn encounter(&self, other: &Self) -> Option<[f64; 2]> {
-        const NEAR: f64 = 2.5;
-        let (a, b) = (self.extent, other.extent);
-        let mut span = [f64::NEG_INFINITY, f64::INFINITY];
-        for (axis, [start, end, other_start, other_end]) in
-            [[a.left, a.right, b.left, b.right], [a.top, a.bottom, b.top, b.bottom]].into_iter().enumerate()
-        {
-            let moves = [other_start.saturating_sub(end) as f64 - NEAR, other_end.saturating_sub(start) as f64 + NEAR];
-            // With no closing speed, these are infinite: of both signs if the two are level.
-            let [from, to] = moves.map(|cells| cells / (self.velocity[axis] - other.velocity[axis]));
-            span = [span[0].max(from.min(to)), span[1].min(from.max(to))];
-        }
-        (span[0] <= span[1] && span[0].is_finite() && span[1].is_finite()).then_some(span)
     }
 }

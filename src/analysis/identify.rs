@@ -4,7 +4,10 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
 
-use super::{Result, Watch, cycle, gcd};
+use super::{
+    Result, Watch, cycle, gcd,
+    repeats::{self, Outline},
+};
 use crate::{
     engine::{CpuEngine, Engine, EngineError, HashLifeEngine},
     format::{Document, Header, apgcode},
@@ -20,6 +23,8 @@ const MOST_BYTES: u64 = 1 << 30;
 /// A pattern that has grown past both of these is taken never to repeat.
 const MOST_GROWTH: u128 = 100;
 const MOST_GROWN_CELLS: u128 = 100_000;
+/// From this population on, it pays to rule out a repeat before looking at every generation.
+const WORTH_SAMPLING: u128 = 1000;
 /// For trying a torus's pattern on the plane.
 const TRIAL_BYTES: u64 = 128 << 20;
 /// Under a B0 rule a small torus stands in for the plane, with this much room on each side.
@@ -146,15 +151,10 @@ fn with_room_to_spare(
     })
 }
 
-/// What a move leaves the same, and is cheap to know.
-fn outline(Measurement { population, bounds }: Measurement) -> (u128, Option<[u64; 2]>) {
-    (population, bounds.map(|bounds| [bounds.width(), bounds.height()]))
-}
-
 /// Whether the present foreground is an earlier one, perhaps moved.
 fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
     let (before, now) = (earlier.cells.measure(), watch.simulation.measure_foreground()?);
-    if outline(before) != outline(now) {
+    if Outline::of(before) != Outline::of(now) {
         return Ok(false);
     }
     let Document { cells, lists_dead_cells, .. } = watch.simulation.foreground()?;
@@ -172,11 +172,20 @@ fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
 pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, has_room: impl Fn(Rect) -> bool) -> Result<Identity> {
     let (start, end) = (watch.simulation.foreground()?, watch.simulation.generation_after(most)?);
     let (mut marked, mut outlines) = (start.clone(), HashSet::default());
-    let most_cells = start.cells.measure().population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
+    let first_population = start.cells.measure().population;
+    let most_cells = first_population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
+    if watch.simulation.universe() == Universe::Plane && first_population >= WORTH_SAMPLING {
+        // A pattern that grows fast is soon given up below, and long steps would overshoot that.
+        let affordable = |now: Measurement| now.population <= most_cells / 10 && now.bounds.is_none_or(&has_room);
+        if repeats::ruled_out(watch, most, affordable)? {
+            return Ok(Identity::Unknown(most));
+        }
+        watch.simulation.restore(&start)?;
+    }
     let period = loop {
         let (now, measurement) = (watch.now(), watch.simulation.measure_foreground()?);
         let (age, since_marked) = (now - watch.first, now - marked.header.generation);
-        let is_new = outlines.insert(outline(measurement));
+        let is_new = outlines.insert(Outline::of(measurement));
         // What has repeated by the end is in its cycle then, and repeats again within as long.
         if !measurement.bounds.is_none_or(&has_room)
             || now == end && is_new && measurement.population > 0

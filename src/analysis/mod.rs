@@ -5,12 +5,14 @@
 
 mod census;
 mod cluster;
+mod courses;
 mod cycle;
 mod escape;
 mod ground;
 mod identify;
 mod names;
 mod parts;
+mod repeats;
 mod separate;
 mod soups;
 mod sweep;

@@ -69,7 +69,7 @@ impl Pattern {
 
 /// The first line after the cut, on an axis with these occupied lines, unless its seam will do.
 fn place_to_cut(occupied: &[i64], length: u32, new_length: u64) -> (Option<i64>, Cut) {
-    let Some((first, last)) = occupied.first().zip(occupied.last()).filter(|_| new_length != length.into()) else {
+    let Some((first, last)) = occupied.first().zip(occupied.last()).filter(|_| new_length != u64::from(length)) else {
         return (None, Cut::Clean);
     };
     let over_seam = first + i64::from(length) - last;

@@ -131,7 +131,11 @@ fn a_run_that_gets_nowhere_writes_nothing() {
 #[test]
 fn a_long_run_on_the_plane_has_progress_to_save() {
     let folder = tempfile::tempdir().unwrap();
-    crash(folder.path(), "run --soup 0.4 --seed 1 --soup-size 20 --rule Seeds --gens 1e12 -o a.mc", "a.mc");
+    crash(
+        folder.path(),
+        "run --soup 0.4 --seed 1 --soup-size 20 --rule Seeds --gens 1e12 --max-memory 500MB -o a.mc",
+        "a.mc",
+    );
     assert!(reports(life(folder.path(), "run a.mc"))[0]["generation"].as_u64() > Some(0));
 }
 

@@ -162,6 +162,12 @@ impl Desktop {
         status.lines().find(|line| line.starts_with("voluntary_ctxt_switches")).unwrap().into()
     }
 
+    /// Sends SIGTERM, and returns the exit status.
+    pub fn terminate(&mut self) -> Option<i32> {
+        assert!(Command::new("sh").args(["-c", &format!("kill {}", self.life.0.id())]).status().unwrap().success());
+        eventually(|| self.life.0.try_wait().unwrap().ok_or("life is still running".into())).code()
+    }
+
     #[track_caller]
     pub fn quit(self) {
         self.press("ctrl+q");

@@ -112,3 +112,15 @@ fn a_paused_window_sleeps() {
     });
     desktop.quit();
 }
+
+#[test]
+fn a_signal_saves_edits_that_are_in_no_file() {
+    let mut desktop = Desktop::open("glider --size 100", "1");
+    fs::write(desktop.path("life-unsaved-1.rle"), "older").unwrap();
+    desktop.shows(FRAMED, 20, GLIDER);
+    desktop.xdotool(&format!("{} click 1", over(FRAMED, 20, [1, 1])));
+    desktop.title_with(&["population 6 "]);
+    assert_eq!(desktop.terminate(), Some(143));
+    let saved = |name| fs::read_to_string(desktop.path(name)).unwrap();
+    assert!(saved("life-unsaved-2.rle").ends_with("2o$2bo$3o!\n") && saved("life-unsaved-1.rle") == "older");
+}

@@ -10,6 +10,7 @@ pub const RUN: &str = "Examples:
   life run acorn --gens 5206
   life run gosper-gun --gens 2^60 -o gun.mc
   life run --soup 0.375 --seed 1 --size 4096 --gens 1e3 --every 100 --csv
+  life run big.pbm --until 1e9 -o big.pbm --checkpoint 1h
   life run r-pentomino --until-settled --plot population.svg
   life run pulsar --gens 2 --every 1 --fps 3 -o pulsar.gif";
 

@@ -68,7 +68,8 @@ impl<'a> Run<'a> {
         let is_filmed = self.outputs.picture.as_ref().is_some_and(Sitting::is_animated);
         let samples = if is_filmed { Some(FRAMES) } else { self.trace.as_ref().map(|_| MARKS) };
         let generations = self.end - self.simulation.start().generation();
-        let interval = self.args.every.or(samples.map(|samples| interval_for(generations, samples)));
+        let interval =
+            self.args.every.or(samples.map(|samples| interval_for(generations, samples, self.simulation.universe())));
         // The search has jumped about, so whatever looks at the way there must go over it again.
         if self.args.until_settled
             && (interval.is_some() || self.outputs.picture.as_ref().is_some_and(Sitting::shows_changes))
