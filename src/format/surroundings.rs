@@ -113,7 +113,7 @@ fn without_an_opening(lines: &[Line<'_>]) -> Result<Candidate, ReadError> {
         return Ok(Candidate { syntax, lines: 0..lines.len() });
     }
 
-    let has_prose = lines.iter().any(|line| line.kind == LineKind::Prose);
+    let has_prose = lines.iter().any(is_outside);
     let is_likely = |candidate: &Candidate| !has_prose || stands_out_from_prose(lines, candidate);
     let chosen = candidates.iter().position(is_likely).ok_or(ReadError::NoPattern)?;
     let chosen = candidates.remove(chosen);

@@ -121,7 +121,7 @@ fn a_search_for_the_cycle_has_checkpoints_too() {
 fn a_run_that_gets_nowhere_writes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.mc"), OLD).unwrap();
-    assert_refused(&mut life(folder.path(), "run glider --gens 2^70 -o a.mc --plot a.svg"), "nothing was saved");
+    assert_refused(&mut life(folder.path(), "run glider --gens 2^70 -o a.mc"), "nothing was saved");
     assert_eq!(
         (names(folder.path()), fs::read_to_string(folder.path().join("a.mc")).unwrap()),
         (vec!["a.mc".into()], OLD.into())

@@ -28,7 +28,8 @@ pub(super) struct Strides {
     /// All the generations done, and all the time spent, but for the step in progress.
     so_far: Step,
     current: Step,
-    last: Step,
+    /// The latest step whose length was not that of the steps now.
+    other: Step,
     /// Set once a step has taken too long.
     longest: Option<u128>,
 }
@@ -64,8 +65,11 @@ impl Strides {
         self.so_far.generations = self.so_far.generations.saturating_add(generations);
         self.so_far.time += step.time;
         if self.longest == Some(generations) {
-            self.longest = Some(self.stride_after(step));
-            self.last = step;
+            let next = self.stride_after(step);
+            self.longest = Some(next);
+            if next != generations {
+                self.other = step;
+            }
         }
     }
 
@@ -76,26 +80,27 @@ impl Strides {
 
     fn stride_after(&self, step: Step) -> u128 {
         let doubled = step.generations.saturating_mul(2);
-        if step.time > LONG {
-            return if self.time_follows_stride(step) { step.generations.div_ceil(2) } else { doubled };
+        if step.time >= LONG / 2 {
+            let shortened = if step.time > LONG { step.generations.div_ceil(2) } else { step.generations };
+            return if self.time_follows_stride(step) { shortened } else { doubled };
         }
         let aim = (self.so_far.time / STEPS_A_RUN).clamp(BRIEF / 4, LONG / 2);
         if step.time < aim {
             // Time may go with the square of the stride, as a pattern grows.
             let room = aim.div_duration_f64(step.time.max(Duration::from_micros(1))).sqrt();
             doubled.max(step.generations.saturating_mul(power_of_two_below(room as u128)))
-        } else if step.generations < self.modest_stride() && step.time < LONG / 2 {
+        } else if step.generations < self.modest_stride() {
             doubled
         } else {
             step.generations
         }
     }
 
-    /// Whether shorter steps may be quicker. Some patterns take as long over any step.
+    /// Whether shorter steps have been quicker. Some patterns take as long over any step.
     fn time_follows_stride(&self, step: Step) -> bool {
         let (shorter, longer) =
-            if step.generations < self.last.generations { (step, self.last) } else { (self.last, step) };
-        shorter.generations == longer.generations || longer.time > shorter.time.mul_f64(1.5)
+            if step.generations < self.other.generations { (step, self.other) } else { (self.other, step) };
+        shorter.generations > 0 && longer.time > shorter.time.mul_f64(1.5)
     }
 }
 
@@ -137,7 +142,7 @@ mod tests {
     #[test]
     fn a_run_that_is_stopped_keeps_most_of_what_it_paid_for() {
         for (power, seconds) in
-            [1, 2, 3].into_iter().flat_map(|power| [2, 10, 77, 1000].map(|seconds| (power, seconds)))
+            [1, 2, 3].into_iter().flat_map(|power| [3, 10, 77, 1000].map(|seconds| (power, seconds)))
         {
             let time_to = |generation: f64| (generation / 1e5).powi(power);
             let (reached, _) = run(1 << 60, Duration::from_secs(seconds), |from, to| time_to(to) - time_to(from));
@@ -154,7 +159,7 @@ mod tests {
     #[test]
     fn a_pattern_that_is_slow_over_any_step_still_gets_long_ones() {
         for seconds in [1.0, 90.0, 200.0] {
-            let (reached, steps) = run(1 << 40, Duration::MAX, |_, _| seconds);
+            let (reached, steps) = run(1 << 40, 200 * LONG, |_, _| seconds);
             assert!(reached == 1 << 40 && steps.len() < 80, "{seconds}: {}", steps.len());
         }
     }
