@@ -25,8 +25,6 @@
 // Each module imports only from those above it.
 mod platform;
 
-// Open for the `life` program, which sizes its snapshots by it.
-#[doc(hidden)]
 pub mod memory;
 
 pub mod model;
@@ -47,9 +45,8 @@ pub mod render;
 
 pub use catalog::{LoadError, load};
 pub use format::{Document, Format};
-#[doc(inline)]
 pub use memory::OutOfMemory;
 pub use model::{Density, Measurement, Rect, Rule, Soup, Torus, Universe};
-pub use simulation::{Simulation, SimulationError, Start};
+pub use simulation::{CellEditor, EngineOptions, Setup, SetupOptions, Simulation, SimulationError, Start};
 /// The version of wgpu that devices and textures must come from.
 pub use wgpu;

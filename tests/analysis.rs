@@ -274,9 +274,8 @@ fn every_object_is_where_the_census_says() {
             on(size, None, Rule::LIFE, Soup { density: Density::DEFAULT, seed: sighting.seed, rect: size.rect() });
         soup.run(sighting.generation).unwrap();
         let ash = soup.engine().read(size.rect()).unwrap();
-        let is_alive = |Point { x, y }| {
-            size.rect().wrap(Rect::new(sighting.x + x, sighting.y + y, 1, 1)).all(|(cell, _)| ash.get(cell.corner()))
-        };
+        let is_alive =
+            |Point { x, y }| ash.get(Universe::from(size).cell_at(Point { x: sighting.x + x, y: sighting.y + y }));
 
         let mut object = plane(format::apgcode::decode(&code).unwrap().unwrap());
         let is_there = (0..30).any(|_| {

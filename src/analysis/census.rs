@@ -1,6 +1,7 @@
 //! Counting what soups leave behind.
 
 use std::{
+    cmp::Ordering,
     collections::{BTreeMap, VecDeque},
     ops::RangeInclusive,
     sync::{Mutex, PoisonError},
@@ -17,7 +18,7 @@ use super::{
     separate::{Cluster, Separator},
 };
 use crate::{
-    model::{Density, Point, Rect, Rule, Soup, Torus},
+    model::{Density, Point, Rect, Rule, Soup, Torus, Universe},
     simulation::{Simulation, SimulationError, Start},
 };
 
@@ -47,17 +48,31 @@ pub struct CensusSettings {
     pub generations: u128,
 }
 
-/// Where an object can be seen again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Where an object can be seen again. They are ordered by seed, generation, row and column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sighting {
     /// The soup's.
     pub seed: u64,
     /// The one at which it was counted.
     pub generation: u128,
-    /// The top row of its bounding box.
-    pub y: i64,
     /// The left column of its bounding box.
     pub x: i64,
+    /// The top row of its bounding box.
+    pub y: i64,
+}
+
+impl Ord for Sighting {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |sighting: &Self| (sighting.seed, sighting.generation, sighting.y, sighting.x);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Sighting {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 /// How often an object has come up.
@@ -290,12 +305,10 @@ impl Share {
         generation: u128,
     ) {
         for part in behaviour.parts(splitter) {
-            let place = Rect::from(part.corner).moved(corner.x, corner.y);
             let sighting = || {
-                torus.rect().wrap(place).map(|(place, _)| {
-                    let Point { x, y } = place.corner();
-                    Sighting { seed, generation, y, x }
-                })
+                let place = Point { x: corner.x + part.corner.x, y: corner.y + part.corner.y };
+                let Point { x, y } = Universe::from(torus).cell_at(place);
+                [Sighting { seed, generation, x, y }]
             };
             match self.objects.get_mut(&*part.apgcode) {
                 Some(tally) if tally.sightings.get(SIGHTINGS_KEPT - 1).is_some_and(|last| last.seed < seed) => {

@@ -15,8 +15,8 @@ use super::{
 const FIRST_ROUND: u128 = 96;
 
 /// The stride for a round of this length: a whole number of passes, so that settled tiles sleep.
-fn stride(round: u128) -> u128 {
-    (round.isqrt() / 3).clamp(1, 1 << 20).next_multiple_of(12)
+fn stride(round: u128, pass: u128) -> u128 {
+    (round.isqrt() / 3).clamp(1, 1 << 20).next_multiple_of(pass)
 }
 
 /// Finds any cycle that starts within `most` generations, and is no longer than that.
@@ -27,21 +27,21 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
         let round = if start < end { (start - watch.first).max(FIRST_ROUND).min(end - start) } else { most };
         if let Some(period) = period_within(watch, round)? {
             let settled = go_to_start_of_cycle(watch, &trail, period)?.filter(|settled| settled.at <= end);
-            return settled.map_or_else(|| trail.lead(watch, end).map(|()| None), |settled| Ok(Some(settled)));
+            return settled.map_or_else(|| trail.seek(watch, end).map(|()| None), |settled| Ok(Some(settled)));
         }
         if start == end {
-            return trail.lead(watch, end).map(|()| None);
+            return trail.seek(watch, end).map(|()| None);
         }
         // The round has run a little past its length.
         if watch.now() > end {
-            trail.lead(watch, end)?;
+            trail.seek(watch, end)?;
         }
     }
 }
 
 /// The period, if the state is in a cycle of up to about this length. It runs on about as far.
 pub(super) fn period_within(watch: &mut Watch<'_>, longest: u128) -> Result<Option<u128>> {
-    let (start, stride) = (watch.now(), stride(longest));
+    let (start, stride) = (watch.now(), stride(longest, watch.simulation.step_lengths(longest).pass));
     let mut seen = HashMap::default();
     loop {
         let (digest, offset) = (watch.digest()?, watch.now() - start);

@@ -57,21 +57,21 @@ pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled
         }
         widest = widest.max(span);
         let next = now.saturating_add(((now - watch.first) / 2).max(FIRST_WAIT)).max(watch.now());
-        trail.lead(watch, next.min(end))?;
+        trail.seek(watch, next.min(end))?;
     };
     match settled.filter(|settled| settled.at <= end) {
-        None => trail.lead(watch, end).map(|()| None),
+        None => trail.seek(watch, end).map(|()| None),
         settled => Ok(settled),
     }
 }
 
 /// A spaceship may be too large to be a cluster, but alone it can be identified.
 fn one_large_ship(watch: &mut Watch<'_>, trail: &Trail, most: u128) -> Result<Option<Settled>> {
-    trail.lead(watch, watch.first)?;
+    trail.seek(watch, watch.first)?;
     let Identity::Periodic(ship) = identify::on_the_plane(watch, most.min(LONGEST_PERIOD as u128), |_| true)? else {
         return Ok(None);
     };
-    trail.lead(watch, ship.from)?;
+    trail.seek(watch, ship.from)?;
     Ok(Some(Settled { at: ship.from, period: if ship.speed().is_some() { 1 } else { ship.period } }))
 }
 
@@ -139,7 +139,7 @@ impl Forecast {
         let mut checked = self.generation;
         for &[start, end] in &self.encounters {
             for generation in start.max(checked.saturating_add(1))..=end {
-                trail.lead(watch, generation)?;
+                trail.seek(watch, generation)?;
                 if !self.is_met(watch)? {
                     return Ok(false);
                 }

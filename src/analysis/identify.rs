@@ -9,10 +9,10 @@ use super::{
     repeats::{self, Outline},
 };
 use crate::{
-    engine::{CpuEngine, Engine, EngineError, HashLifeEngine},
-    format::{Document, Header, apgcode},
-    model::{Cells, Measurement, Pattern, Point, Rect, Torus, Universe},
-    simulation::{Simulation, SimulationError},
+    engine::{EngineError, EngineKind},
+    format::{Document, apgcode},
+    model::{Cells, Measurement, Pattern, Point, Rect, State, Torus, Universe},
+    simulation::{EngineOptions, Setup, SetupOptions, Simulation, SimulationError},
 };
 
 /// A code is given for an object whose phases' bounding boxes have up to so many cells in all.
@@ -126,23 +126,20 @@ fn with_room_to_spare(
     most: u128,
     go_on: &mut dyn FnMut(f64) -> bool,
 ) -> Result<Option<Identity>> {
-    let (rule, foreground) = (simulation.rule(), simulation.foreground()?);
-    let mut cells = foreground.cells.into_pattern(u64::MAX).unwrap_or_default().unwrapped(torus);
-    let bounds = cells.measure().bounds.unwrap_or(Rect::centred(1, 1));
+    let (rule, mut document) = (simulation.rule(), simulation.foreground()?);
+    (document.cells, document.header.torus) = (simulation.universe().made_whole(document.cells), None);
+    let bounds = document.cells.measure().bounds.unwrap_or(Rect::centred(1, 1));
     if !torus.holds(bounds.grown(1)) {
         return Ok(None);
     }
-    let engine: Box<dyn Engine> = if !rule.fills_empty_space() {
-        Box::new(HashLifeEngine::new(rule, Some(TRIAL_BYTES))?)
-    } else {
+    let mut universe = Universe::Plane;
+    if rule.fills_empty_space() {
         let side = bounds.width().max(bounds.height()) + 2 * B0_TRAVEL;
         let Some(stand_in) = Torus::new(side, side).ok().filter(|_| side <= LONGEST_B0_TRIAL) else { return Ok(None) };
-        cells = cells.centred();
-        Box::new(CpuEngine::new(stand_in, rule)?)
-    };
-    let (whole, header) = (engine.universe().rect(), Header { torus: None, ..foreground.header });
-    let has_room = |bounds: Rect| torus.holds(bounds.grown(1)) && whole.contains(bounds.grown(1));
-    let mut alone = Simulation::new(engine, rule, Document { header, cells: cells.into(), ..foreground })?;
+        (universe, document.cells) = (stand_in.into(), centred(document.cells));
+    }
+    let has_room = |bounds: Rect| torus.holds(bounds.grown(1)) && universe.rect().contains(bounds.grown(1));
+    let mut alone = trial_setup(document, universe)?.simulation(None)?;
     Ok(match on_the_plane(&mut Watch::new(&mut alone, go_on), most, has_room)? {
         Identity::Unknown(_) => None,
         // What it leaves is not empty.
@@ -151,14 +148,27 @@ fn with_room_to_spare(
     })
 }
 
+/// For a small pattern that is tried out apart from its own universe, with no GPU and little memory.
+pub(super) fn trial_setup(document: Document, universe: Universe) -> Result<Setup> {
+    let engine =
+        EngineOptions { kind: Some(EngineKind::Cpu), max_memory: Some(TRIAL_BYTES) }.as_far_as_they_suit(universe);
+    Setup::new(document, SetupOptions { universe: Some(universe), engine, ..SetupOptions::default() })
+}
+
+fn centred(cells: Cells) -> Cells {
+    let background = cells.background();
+    let listed = cells.into_pattern(u64::MAX).unwrap_or_default().centred();
+    if background == State::ALIVE { Cells::all_but(listed) } else { listed.into() }
+}
+
 /// Whether the present foreground is an earlier one, perhaps moved.
 fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
     let (before, now) = (earlier.cells.measure(), watch.simulation.measure_foreground()?);
     if Outline::of(before) != Outline::of(now) {
         return Ok(false);
     }
-    let Document { cells, lists_dead_cells, .. } = watch.simulation.foreground()?;
-    if lists_dead_cells != earlier.lists_dead_cells {
+    let cells = watch.simulation.foreground()?.cells;
+    if cells.background() != earlier.cells.background() {
         return Ok(false);
     }
     if before.bounds == now.bounds {
@@ -174,7 +184,7 @@ pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, has_room: impl Fn(
     let (mut marked, mut outlines) = (start.clone(), HashSet::default());
     let first_population = start.cells.measure().population;
     let most_cells = first_population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
-    if watch.simulation.universe() == Universe::Plane && first_population >= WORTH_SAMPLING {
+    if !watch.simulation.universe().is_bounded() && first_population >= WORTH_SAMPLING {
         // A pattern that grows fast is soon given up below, and long steps would overshoot that.
         let affordable = |now: Measurement| now.population <= most_cells / 10 && now.bounds.is_none_or(&has_room);
         if repeats::ruled_out(watch, most, affordable)? {

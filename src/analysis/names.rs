@@ -1,6 +1,6 @@
 //! What objects are called.
 
-use super::cluster::Orbit;
+use super::orbit::Orbit;
 use crate::{
     catalog::{self, Kind},
     engine::SmallStepper,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::cluster::Orbit;
+use super::orbit::Orbit;
 use crate::{
     engine::SmallStepper,
     format::apgcode,

@@ -8,10 +8,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{
-    cluster::{Behaviour, Orbit},
-    ground::Ground,
-};
+use super::{cluster::Behaviour, ground::Ground, orbit::Orbit};
 use crate::{
     engine::SmallStepper,
     model::{Point, Rect, Rule, Tile, Universe},
@@ -126,7 +123,9 @@ impl Separator {
             }
         }
         // It must not reach round to itself.
-        self.universe.torus().is_none_or(|torus| torus.holds(extent.grown(1))).then_some(())?;
+        if !self.universe.holds(extent.grown(1)) {
+            return None;
+        }
 
         self.claimed.retain(|&cell| cells.get(cell));
         let rect = self.claimed.iter().fold(Rect::from(seed), |rect, &cell| rect.union(cell.into()));
@@ -171,7 +170,7 @@ mod tests {
     use crate::{
         analysis::{ground::TorusGround, name_of, parts::Splitter},
         catalog,
-        engine::{Engine, Ink, ReferenceEngine},
+        engine::{self, CellSource, Change, Engine, Ink, ReferenceEngine},
         model::Torus,
     };
 
@@ -181,9 +180,9 @@ mod tests {
         let mut engine = ReferenceEngine::new(torus, Rule::LIFE).unwrap();
         for &(name, dx, dy) in parts {
             let pattern = catalog::find(name).unwrap().document().cells.into_pattern(0).unwrap();
-            engine.stamp(&pattern.moved(dx, dy).into(), Ink::Alive).unwrap();
+            engine.apply(&Change::Stamp(pattern.moved(dx, dy).into(), Ink::Alive)).unwrap();
         }
-        engine.advance(generations, std::time::Duration::MAX).unwrap();
+        engine::run(&mut engine, generations).unwrap();
         let cells = engine.read(torus.rect()).unwrap();
         let clusters = Separator::new(torus.into(), Rule::LIFE, 100)
             .separate(TorusGround::new(torus, cells.clone()), cells.live_cells())?;

@@ -17,6 +17,7 @@ const CALM_LAG: u128 = 840;
 
 /// How a soup ends, in a word. The first that applies is the one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Verdict {
     /// No cell is alive, two generations running.
     Dies,

@@ -92,7 +92,7 @@ impl Trail {
     }
 
     /// Goes to a generation that is no earlier than the first snapshot's.
-    pub fn lead(&self, watch: &mut Watch<'_>, generation: u128) -> Result<()> {
+    pub fn seek(&self, watch: &mut Watch<'_>, generation: u128) -> Result<()> {
         let snapshot = self.0.iter().rfind(|snapshot| snapshot.header.generation <= generation);
         snapshot.map_or(Ok(()), |snapshot| watch.go_to(generation, snapshot))
     }

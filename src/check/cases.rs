@@ -2,8 +2,8 @@
 
 use super::CheckError;
 use crate::{
-    engine::{self, Engine, ReferenceEngine},
-    model::{Density, Rect, Rule, Soup, Torus, Universe, Viewport},
+    engine::{self, Change, Engine, ReferenceEngine},
+    model::{Density, Rect, Rule, Soup, Torus, Viewport},
 };
 
 const HIGHLIFE: Rule = Rule::from_masks(0b100_1000, 0b1100);
@@ -72,8 +72,8 @@ impl Case {
         let Self { torus, rule, sown, generations } = *self;
         let reference: &mut dyn Engine = &mut ReferenceEngine::new(torus, rule)?;
         let soup = Soup { density: Density::DEFAULT, seed: torus.area(), rect: sown };
-        engine.sow(&soup)?;
-        reference.sow(&soup)?;
+        engine.apply(&Change::Sow(soup))?;
+        reference.apply(&Change::Sow(soup))?;
         let wrong = |what| Err(CheckError::Wrong { what, torus, rule });
         for generations in [1, generations] {
             engine::run(engine, generations)?;
@@ -86,7 +86,7 @@ impl Case {
             return wrong("counts");
         }
         // The plane's blocks are counted from elsewhere.
-        if engine.universe() != Universe::Plane && view(engine, torus)? != view(reference, torus)? {
+        if engine.universe().is_bounded() && view(engine, torus)? != view(reference, torus)? {
             return wrong("views");
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Holding this machine's engines to the reference engine, and finding how fast they are.
 
 mod cases;
+mod error;
 mod spot;
 
 use std::time::Duration;
@@ -8,10 +9,10 @@ use std::time::Duration;
 use web_time::Instant;
 
 use self::cases::Case;
-pub use self::spot::spot_check;
+pub use self::{error::CheckError, spot::spot_check};
 use crate::{
     engine::{
-        self, CpuEngine, Engine, EngineError, Gpu, GpuEngine, HashLifeEngine,
+        self, Change, CpuEngine, CpuOptions, Engine, EngineError, Gpu, GpuEngine, HashLifeEngine,
         gpu::{Kernel, Options, Skipping},
         timing::{Trial, wall_clock},
     },
@@ -22,25 +23,6 @@ use crate::{
 const TIMING: Duration = Duration::from_millis(250);
 /// A whole number of passes for every kernel.
 const ROUND: u128 = 96;
-
-/// Why an engine did not pass.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum CheckError {
-    /// It could not do the job.
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    /// It gave a wrong answer.
-    #[error("the {what} differ from the reference engine's on a {torus} torus under {rule}")]
-    Wrong {
-        /// Cells, counts or views.
-        what: &'static str,
-        /// The reference engine's size.
-        torus: Torus,
-        /// The rule.
-        rule: Rule,
-    },
-}
 
 /// What is known of an engine that has passed.
 #[derive(Debug)]
@@ -79,7 +61,8 @@ pub fn cpu(torus: Torus) -> Result<Passed, CheckError> {
     for case in &all {
         case.check(&mut CpuEngine::new(case.torus, case.rule)?)?;
     }
-    let rate = checked_rate(&mut CpuEngine::new(torus, Rule::LIFE)?.without_skipping(), torus)?;
+    let options = CpuOptions { skipping: Skipping::Never, ..CpuOptions::default() };
+    let rate = checked_rate(&mut CpuEngine::with_options(torus, Rule::LIFE, options)?, torus)?;
     Ok(Passed { cases: all.len(), rate: Some(rate), kernel: None })
 }
 
@@ -97,10 +80,10 @@ pub fn hashlife() -> Result<Passed, CheckError> {
 pub fn tune(gpu: &Gpu, torus: Torus, time: Duration) -> Result<Kernel, EngineError> {
     let options = Options { tuning_share: f64::INFINITY, skipping: Skipping::Never, ..Options::default() };
     let (mut engine, start) = (GpuEngine::with_options(gpu, torus, Rule::LIFE, options)?, Instant::now());
-    engine.sow(&soup(torus))?;
+    engine.apply(&Change::Sow(soup(torus)))?;
     while engine.is_tuning() && start.elapsed() < time {
         engine.wait(engine::Until::Ready)?;
-        engine.advance(u128::MAX, TIMING / 16)?;
+        let _ = engine.advance(u128::MAX, TIMING / 16)?;
     }
     Ok(engine.kernel().clone())
 }
@@ -121,7 +104,7 @@ fn soup(torus: Torus) -> Soup {
 }
 
 fn checked_rate(engine: &mut dyn Engine, torus: Torus) -> Result<f64, CheckError> {
-    engine.sow(&soup(torus))?;
+    engine.apply(&Change::Sow(soup(torus)))?;
     let trial = Trial { first_request: ROUND, longest_request: u128::MAX, duration: TIMING };
     let generations_a_second = trial.rate_of(engine, &wall_clock())?;
     spot_check(engine, Rule::LIFE)?;

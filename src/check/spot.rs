@@ -2,7 +2,7 @@
 
 use super::CheckError;
 use crate::{
-    engine::{self, Engine, ReferenceEngine},
+    engine::{self, CellSource, Change, Engine, ReferenceEngine},
     model::{Point, Rect, Rule, Tile, Torus},
 };
 
@@ -23,7 +23,7 @@ pub fn spot_check(engine: &mut dyn Engine, rule: Rule) -> Result<(), CheckError>
     let mut expected = Vec::new();
     for place in std::iter::once(whole.corner()).chain(first_and_last_cells(engine)?) {
         let mut reference = ReferenceEngine::new(patch, rule)?;
-        reference.write(&read_round(engine, place, patch.rect())?)?;
+        reference.apply(&Change::Write(read_round(engine, place, patch.rect())?))?;
         engine::run(&mut reference, GENERATIONS.into())?;
         expected.push((place, reference.read(checked)?));
     }
@@ -50,8 +50,8 @@ fn first_and_last_cells(engine: &mut dyn Engine) -> engine::Result<Vec<Point>> {
 /// The cells of a rectangle that is counted from a place on the torus, and wraps.
 fn read_round(engine: &mut dyn Engine, place: Point, rect: Rect) -> engine::Result<Tile> {
     let mut tile = Tile::empty(rect);
-    for (piece, moved) in engine.universe().rect().wrap(rect.moved(place.x, place.y)) {
-        tile.overlay(&engine.read(piece)?.moved(-moved.x - place.x, -moved.y - place.y));
+    for piece in engine.universe().pieces(rect.moved(place.x, place.y)) {
+        tile.overlay(&piece.moved_back(engine.read(piece.rect)?).moved(-place.x, -place.y));
     }
     Ok(tile)
 }
@@ -64,9 +64,9 @@ mod tests {
     #[test]
     fn a_wrong_rule_is_caught_where_the_cells_are() {
         let mut engine = CpuEngine::new(Torus::new(5000, 3000).unwrap(), Rule::LIFE).unwrap();
-        engine.place(&catalog::find("glider").unwrap().document().cells).unwrap();
+        engine.apply(&Change::Replace(catalog::find("glider").unwrap().document().cells)).unwrap();
         spot_check(&mut engine, Rule::LIFE).unwrap();
-        engine.set_rule("B3/S2".parse().unwrap()).unwrap();
+        engine.apply(&Change::Rule("B3/S2".parse().unwrap())).unwrap();
         assert!(matches!(spot_check(&mut engine, Rule::LIFE), Err(CheckError::Wrong { .. })));
     }
 }

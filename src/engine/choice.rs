@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{
-    CpuEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Result,
+    Change, CpuEngine, CpuOptions, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine,
+    Result,
     auto::{self, AutoEngine},
     gpu::{Kernel, Options, Skipping},
     timing::{Clock, Trial, wall_clock},
@@ -40,8 +41,6 @@ const UPDATES_IN_A_GPU_START: f64 = 5e10;
 /// A sample of this many cells fills any GPU, and is larger than a processor's caches.
 const LARGEST_SAMPLE: f64 = 16384.0 * 16384.0;
 const SAMPLING_TIME: Duration = Duration::from_millis(15);
-/// A pass of the CPU engine.
-const CPU_SAMPLE_GENERATIONS: u128 = 12;
 
 /// The engine for a workload, of which any number can be made.
 pub(crate) struct Choice {
@@ -130,29 +129,30 @@ impl Workload {
         // A window cannot wait for any kernel but the one that has been compiled ahead.
         let kernel = self.interactive.then(|| Kernel::default_for(gpu.info()));
         let options = Options { kernel, tuning_share: 0.0, skipping: Skipping::Never, ..Options::default() };
-        let make = |kind| -> Result<(Box<dyn Engine>, u128)> {
-            if kind == EngineKind::Cpu {
-                return Ok((Box::new(CpuEngine::new(sample, self.rule)?.without_skipping()), CPU_SAMPLE_GENERATIONS));
-            }
-            let engine = GpuEngine::with_options(gpu, sample, self.rule, options.clone())?;
-            let pass = engine.kernel().generations.into();
-            Ok((Box::new(engine), pass))
+        let make = |kind| -> Result<Box<dyn Engine>> {
+            Ok(if kind == EngineKind::Gpu {
+                Box::new(GpuEngine::with_options(gpu, sample, self.rule, options.clone())?)
+            } else {
+                let options = CpuOptions { skipping: Skipping::Never, ..CpuOptions::default() };
+                Box::new(CpuEngine::with_options(sample, self.rule, options)?)
+            })
         };
         faster_on_a_soup(make, &wall_clock())
     }
 }
 
-/// Times the GPU and the CPU. `make` gives an empty engine of each kind, with its length of pass.
+/// Times the GPU and the CPU. `make` gives an empty engine of each kind.
 /// It fails only if the GPU does: an engine with no room for the soup just loses.
 pub(super) fn faster_on_a_soup(
-    make: impl Fn(EngineKind) -> Result<(Box<dyn Engine>, u128)>,
+    make: impl Fn(EngineKind) -> Result<Box<dyn Engine>>,
     clock: &Clock,
 ) -> Result<EngineKind> {
     let time = |kind| {
-        let (mut engine, pass) = make(kind)?;
+        let mut engine = make(kind)?;
+        let pass = engine.step_lengths(u128::MAX).pass;
         // This density is the quickest to sow.
         let density = Density::new(0.5).unwrap_or(Density::DEFAULT);
-        engine.sow(&Soup { density, seed: 1, rect: engine.universe().rect() })?;
+        engine.apply(&Change::Sow(Soup { density, seed: 1, rect: engine.universe().rect() }))?;
         Trial { first_request: pass, longest_request: u128::MAX, duration: SAMPLING_TIME }.rate_of(&mut *engine, clock)
     };
     let rate =
@@ -224,6 +224,6 @@ mod tests {
     #[test]
     fn a_small_job_never_opens_the_gpu() {
         let engine = workload(64, 3, 4).engine(None, || panic!("the GPU was opened")).unwrap();
-        assert_eq!(engine.kind(), EngineKind::Cpu);
+        assert_eq!(engine.description().kind, EngineKind::Cpu);
     }
 }

@@ -8,6 +8,9 @@ use crate::{
     model::{Rect, Rule, Torus, Universe},
 };
 
+/// What an engine's calls return.
+pub type Result<T, E = EngineError> = std::result::Result<T, E>;
+
 /// Why an engine could not start or go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -59,7 +62,7 @@ pub enum EngineError {
         torus: Torus,
     },
     /// The engine has no such universe.
-    #[error("the {kind} engine cannot run on {}", if .universe.torus().is_some() { "a torus" } else { "the plane" })]
+    #[error("the {kind} engine cannot run on {}", if .universe.is_bounded() { "a torus" } else { "the plane" })]
     WrongUniverse {
         /// The engine that was named.
         kind: EngineKind,
@@ -69,14 +72,20 @@ pub enum EngineError {
     /// A B0 rule was asked for on the plane.
     #[error("{0} brings empty space to life, which on the plane is infinitely many cells; run it on a torus")]
     FillsThePlane(Rule),
+    /// Cells on a live background were put on the plane.
+    #[error("the space round this pattern is alive, which on the plane is infinitely many cells; run it on a torus")]
+    LiveBackground,
+    /// Cells have states that the rule does not.
+    #[error("this pattern has more than two states, and its rule does not")]
+    TooManyStates,
     /// A cell would be further from the origin than [`Universe::REACH`].
     #[error("the pattern would reach more than 3 x 2^61 cells from the origin, which is as far as coordinates go")]
     OutOfReach,
     /// HashLife cannot go on within its cap, in bytes.
-    #[error("this pattern needs more than the {} of memory that it may use; raise --max-memory", ByteSize(*.0))]
+    #[error("this pattern needs more than the {} of memory that it may use", ByteSize(*.0))]
     MemoryCap(u64),
     /// The system would not give HashLife its cap, in bytes.
-    #[error("the system refused {} of memory; lower --max-memory", ByteSize(*.0))]
+    #[error("the system refused {} of memory", ByteSize(*.0))]
     MemoryRefused(u64),
     /// A setting of the GPU kernel is out of range.
     #[error("{0}")]
@@ -105,4 +114,18 @@ impl EngineError {
     pub fn is_gpu_failure(&self) -> bool {
         matches!(self, Self::Device(_) | Self::WorkNotDone { .. } | Self::WrongCells { .. })
     }
+}
+
+/// Checks that a rectangle lies on the torus, and counts it from the torus's top-left cell.
+pub(super) fn on_grid(torus: Torus, rect: Rect) -> Result<Rect> {
+    if torus.rect().contains(rect) {
+        Ok(rect.relative_to(torus.rect()))
+    } else {
+        Err(EngineError::Outside { rect, torus })
+    }
+}
+
+/// Fails if no engine could run a rule in a universe.
+pub fn check_rule(rule: Rule, universe: Universe) -> Result<()> {
+    if rule.fills_empty_space() && !universe.is_bounded() { Err(EngineError::FillsThePlane(rule)) } else { Ok(()) }
 }

@@ -6,7 +6,7 @@ use super::Result;
 pub struct Pending<T>(Box<dyn Source<T>>);
 
 /// Where a [`Pending`] value comes from.
-pub(super) trait Source<T> {
+pub(super) trait Source<T>: Send {
     fn is_ready(&mut self) -> Result<bool>;
     fn wait(self: Box<Self>) -> Result<T>;
 }
@@ -14,7 +14,7 @@ pub(super) trait Source<T> {
 /// Some values, and what to make of them.
 struct Gathering<P, F>(Vec<Pending<P>>, F);
 
-impl<P, T, F: FnOnce(Vec<P>) -> T> Source<T> for Gathering<P, F> {
+impl<P, T, F: FnOnce(Vec<P>) -> T + Send> Source<T> for Gathering<P, F> {
     fn is_ready(&mut self) -> Result<bool> {
         self.0.iter_mut().try_fold(true, |all, part| Ok(all && part.is_ready()?))
     }
@@ -24,17 +24,20 @@ impl<P, T, F: FnOnce(Vec<P>) -> T> Source<T> for Gathering<P, F> {
     }
 }
 
-impl<T: 'static> Pending<T> {
+impl<T: Send + 'static> Pending<T> {
     /// A value that is known already.
     pub fn known(value: T) -> Self {
         Self::gathering(Vec::<Self>::new(), |_| value)
     }
 
-    pub(crate) fn gathering<P: 'static>(parts: Vec<Pending<P>>, combine: impl FnOnce(Vec<P>) -> T + 'static) -> Self {
+    pub(crate) fn gathering<P: 'static>(
+        parts: Vec<Pending<P>>,
+        combine: impl FnOnce(Vec<P>) -> T + Send + 'static,
+    ) -> Self {
         Self::new(Gathering(parts, combine))
     }
 
-    pub(crate) fn map<U: 'static>(self, convert: impl FnOnce(T) -> U + 'static) -> Pending<U> {
+    pub(crate) fn map<U: Send + 'static>(self, convert: impl FnOnce(T) -> U + Send + 'static) -> Pending<U> {
         Pending::gathering(vec![self], |mut values| convert(values.remove(0)))
     }
 }

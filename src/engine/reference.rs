@@ -4,7 +4,12 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Engine, EngineError, EngineKind, Pending, Result, View, on_grid};
+use super::{
+    Advance, CellSource, Change, Description, Engine, EngineError, EngineKind, Hardware, Pending, Result, StepLengths,
+    View,
+    editing::{self, Editable},
+    on_grid,
+};
 use crate::{
     memory,
     model::{Measurement, Point, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
@@ -60,18 +65,30 @@ impl ReferenceEngine {
 }
 
 impl Engine for ReferenceEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Reference
+    fn description(&self) -> Description {
+        Description { kind: EngineKind::Reference, hardware: Hardware::ONE_THREAD }
     }
 
-    fn hardware(&self) -> String {
-        format!("{}, 1 thread", crate::platform::processor_name())
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        editing::apply(self, change)
     }
 
-    fn universe(&self) -> Universe {
-        self.torus.into()
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
+        let start = Instant::now();
+        let mut done = 0;
+        while done < generations && (done == 0 || start.elapsed() < budget) {
+            self.step();
+            done += 1;
+        }
+        Ok(Advance::Done(done))
     }
 
+    fn step_lengths(&self, _: u128) -> StepLengths {
+        StepLengths::in_passes_of(1)
+    }
+}
+
+impl Editable for ReferenceEngine {
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.rule = rule;
         Ok(())
@@ -96,20 +113,16 @@ impl Engine for ReferenceEngine {
         }
         Ok(())
     }
+}
+
+impl CellSource for ReferenceEngine {
+    fn universe(&self) -> Universe {
+        self.torus.into()
+    }
 
     fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         on_grid(self.torus, rect)?;
         Ok(Pending::known(Tile::from_cells(rect, |point| self.cells[self.index(point)])))
-    }
-
-    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        let start = Instant::now();
-        let mut done = 0;
-        while done < generations && (done == 0 || start.elapsed() < budget) {
-            self.step();
-            done += 1;
-        }
-        Ok(done)
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Engine, Result, run};
+use super::{Engine, Result, Until, run};
 
 /// The time since some fixed instant. Tests have one that they move by hand.
-pub(crate) type Clock = Box<dyn Fn() -> Duration>;
+pub(crate) type Clock = Box<dyn Fn() -> Duration + Send>;
 
 pub(crate) fn wall_clock() -> Clock {
     let start = Instant::now();
@@ -44,7 +44,7 @@ impl Trial {
         let mut stint = || {
             let mut stint = Stint::default();
             while stint.time < self.duration {
-                engine.prepare(request)?;
+                engine.wait(Until::Prepared(request))?;
                 let start = clock();
                 run(engine, request)?;
                 let time = clock() - start;

@@ -86,7 +86,7 @@ fn cells(columns: &str) -> Result<Cells, Fault> {
             }
         }
     }
-    Ok(Cells::Tiles(cells.finish()?.centred()))
+    Ok(Cells::from(cells.finish()?.centred()))
 }
 
 /// The canonical code of an object, from all its phases, each trimmed to its bounding box.

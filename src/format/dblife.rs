@@ -21,7 +21,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     }
     let pattern = decoder.finish().map_err(|fault| fault.at(lines.number - 1))?;
     let (header, about) = comments.finish()?;
-    Ok(Document { header, about, ..Cells::Tiles(pattern.centred()).into() })
+    Ok(Document { header, about, ..Cells::from(pattern.centred()).into() })
 }
 
 fn as_rle(row: &str) -> Result<Vec<u8>, Fault> {

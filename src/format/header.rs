@@ -30,9 +30,14 @@ pub(super) enum States {
 }
 
 impl Header {
+    /// The torus that it names, or else the plane.
+    pub fn universe(&self) -> Universe {
+        self.torus.map_or(Universe::Plane, Universe::Torus)
+    }
+
     /// Whether an RLE or macrocell file lists the dead cells instead of the live ones. Golly saves
     /// B0 rules so whenever empty space would be alive.
-    pub fn golly_lists_dead_cells(&self) -> bool {
+    pub(super) fn golly_lists_dead_cells(&self) -> bool {
         self.rule.fills_empty_space() && (self.rule.next(true, 8) || self.generation % 2 == 1)
     }
 

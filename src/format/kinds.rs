@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::{About, Header, lif, pbm, plaintext, rle};
-use crate::model::{Rect, Rule, Tile, Universe};
+use super::{About, BandWriter, Header, lif, pbm, plaintext, rle};
+use crate::model::{Rect, Rule, Universe};
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,9 @@ pub enum Unsuitable {
     /// It cannot say whether the space round the cells is alive.
     #[error("under {0}, this format would swap the space round the pattern between alive and dead; give it a torus")]
     Background(Rule),
+    /// It has only dead and live cells.
+    #[error("a pattern of more than two states cannot be saved")]
+    States,
     /// The file would be enormous.
     #[error("{population} cells in {}x{} are too many for this format; save as {instead}", .extent.width(), .extent.height())]
     Size {
@@ -40,13 +43,6 @@ pub enum Unsuitable {
         /// The extension of a format that would do.
         instead: &'static str,
     },
-}
-
-/// Writes a file from bands of rows that arrive top to bottom.
-pub(crate) trait BandWriter {
-    /// Adds a band's tiles, which come from left to right. A picture's band is one whole tile.
-    fn write(&mut self, band: &[Tile]) -> io::Result<()>;
-    fn finish(&mut self) -> io::Result<()>;
 }
 
 impl Format {
@@ -63,7 +59,7 @@ impl Format {
     /// Fails if a file would run to many gigabytes more than the universe takes in memory.
     pub(crate) fn check_size(self, universe: Universe, population: u128, extent: Rect) -> Result<(), Unsuitable> {
         let (longest, area) = (extent.width().max(extent.height()), extent.area());
-        let on_torus = universe != Universe::Plane;
+        let on_torus = universe.is_bounded();
         let fits = |format| match format {
             Self::Macrocell => true,
             Self::Rle => on_torus || population <= 1_000_000_000 && longest <= Universe::REACH as u64,
@@ -81,12 +77,12 @@ impl Format {
     }
 
     /// Whether it follows Golly in listing the dead cells of this run.
-    pub(crate) fn lists_dead_cells(self, header: &Header) -> bool {
+    pub(super) fn lists_dead_cells(self, header: &Header) -> bool {
         matches!(self, Self::Rle | Self::Macrocell) && header.golly_lists_dead_cells()
     }
 
     /// Starts a file that holds `rect`, unless the format is a tree and not rows.
-    pub(crate) fn band_writer<'a>(
+    pub(super) fn band_writer<'a>(
         self,
         out: impl Write + 'a,
         header: &Header,

@@ -57,7 +57,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>, version: Version) -> Result<D
     }
     indentation.check()?;
     let pattern = reader.cells.finish().map_err(|error| Fault::from(error).at(lines.number))?;
-    Ok(Document { cells: Cells::Tiles(if reader.placed { pattern } else { pattern.centred() }), ..reader.document })
+    Ok(Document { cells: Cells::from(if reader.placed { pattern } else { pattern.centred() }), ..reader.document })
 }
 
 impl Reader {

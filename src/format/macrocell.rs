@@ -62,7 +62,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
         }
     };
     let tree = reader.builder.finish(root).ok_or(Fault::TooFar.at(lines.number - 1))?;
-    Ok(Document::as_golly_means_it(reader.header, reader.about, Cells::Tree(tree)))
+    Ok(Document::as_golly_means_it(reader.header, reader.about, Cells::from(tree)))
 }
 
 /// How many nodes a file has, if its first line says. Without that, one that is cut short after its

@@ -24,7 +24,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     }
     let Reader { mut document, decoder, board, wraps, has_cells } = reader;
     let pattern = if has_cells { decoder.finish() } else { Err(Fault::CutShort) };
-    document.cells = Cells::Tiles(pattern.map_err(|fault| fault.at(lines.number - 1))?.centred());
+    document.cells = Cells::from(pattern.map_err(|fault| fault.at(lines.number - 1))?.centred());
     match board {
         Some(board) if !wraps => log::warn!("the dead edges of the pattern's {board} board are left out"),
         board => document.header.torus = board,

@@ -1,29 +1,33 @@
 //! Taking a document off its torus.
 
 use super::Document;
-use crate::model::{Cut, Measurement, Universe};
+use crate::model::{Cut, Measurement, State, Universe};
 
 impl Document {
-    /// Makes it a pattern for another universe. What lay over a seam of its own torus is made whole.
+    /// Makes it a pattern for another universe. What lay over a seam of its own is made whole.
     pub fn move_to(&mut self, universe: Universe) -> Cut {
-        let Some(torus) = self.header.torus.filter(|&torus| universe != torus.into()) else { return Cut::Clean };
-        (self.header.torus, self.frame) = (universe.torus(), None);
-
-        // Under a B0 rule, the space that a larger torus adds must be like the space round the pattern.
-        let Measurement { population, bounds } = self.cells.measure();
-        let has_live_background = self.header.rule.fills_empty_space() && population > torus.rect().area() / 2;
-        let is_on_its_torus = bounds.is_some_and(|bounds| torus.rect().contains(bounds));
-        if has_live_background && is_on_its_torus && !self.lists_dead_cells && universe != Universe::Plane {
-            (self.cells, self.lists_dead_cells) = (self.cells.inverted_in(torus.rect()), true);
-        }
-
-        let may_be_split = self.cells.measure().bounds.is_some_and(|bounds| torus.may_split(bounds));
-        let Some(pattern) = may_be_split.then(|| self.cells.clone().spelled_out_on(torus)).flatten() else {
+        let own = self.header.universe();
+        if own == universe || !own.is_bounded() {
             return Cut::Clean;
-        };
-        let (whole, cut) = pattern.cut_open(torus, universe);
-        self.cells = whole.into();
+        }
+        // The space that a larger torus adds must be like the space round the pattern.
+        if universe.is_bounded() && self.is_mostly_alive() {
+            self.cells = self.cells.within(own.rect(), State::ALIVE);
+        }
+        (self.header.torus, self.frame) = (universe.torus(), None);
+        let (cells, cut) = own.cut_open(std::mem::take(&mut self.cells), universe);
+        self.cells = cells;
         cut
+    }
+
+    /// Whether it lists live cells, and a B0 rule has brought most of its universe to life.
+    fn is_mostly_alive(&self) -> bool {
+        let (whole, Measurement { population, bounds }) = (self.header.universe().rect(), self.cells.measure());
+        let lists_live_cells = self.cells.has_two_states() && self.cells.background() == State::DEAD;
+        self.header.rule.fills_empty_space()
+            && lists_live_cells
+            && bounds.is_some_and(|bounds| whole.contains(bounds))
+            && State::of_majority(population, whole.area()) == State::ALIVE
     }
 
     /// Like [`move_to`](Self::move_to), but it logs a warning if the cut is not clean.

@@ -163,7 +163,7 @@ impl Table {
             ));
         }
         let pattern = self.cells.finish()?;
-        Ok(Cells::Tiles(if matches!(self.layout, Some(Layout::Coordinates { .. })) {
+        Ok(Cells::from(if matches!(self.layout, Some(Layout::Coordinates { .. })) {
             pattern
         } else {
             pattern.centred()

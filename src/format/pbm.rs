@@ -64,7 +64,7 @@ pub(super) fn read(input: impl BufRead) -> Result<Document, ReadError> {
         }
         tiles.extend(tile.words().iter().any(|&word| word != 0).then_some(tile));
     }
-    Ok(Document { cells: Cells::Tiles(Pattern::from_tiles(tiles)), ..reader.document })
+    Ok(Document { cells: Cells::from(Pattern::from_tiles(tiles)), ..reader.document })
 }
 
 impl<R: BufRead> Reader<R> {

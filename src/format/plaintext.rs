@@ -118,7 +118,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>, hash: Hash) -> Result<Documen
     }
     indentation.check()?;
     let pattern = builder.finish().map_err(|error| Fault::from(error).at(lines.number))?;
-    Ok(Document { header, about, ..Cells::Tiles(pattern.centred()).into() })
+    Ok(Document { header, about, ..Cells::from(pattern.centred()).into() })
 }
 
 pub(super) struct Writer<W>(W);

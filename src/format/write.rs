@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{About, Document, Format, Header, Unsuitable, macrocell};
-use crate::model::{Cells, Measurement, Pattern, Rect, Tile, Universe};
+use crate::model::{Cells, Measurement, Pattern, Rect, State, Tile, Universe};
 
 /// About how many cells are in memory at a time.
 const BAND_CELLS: u64 = 1 << 23;
@@ -55,27 +55,28 @@ impl Source for Framed<'_> {
 impl Document {
     /// Writes a file that holds as much of the document as the format has a place for.
     pub fn write(&self, out: impl Write, format: Format) -> Result<(), WriteError> {
-        let Self { header, about, cells, lists_dead_cells, frame } = self;
+        let Self { header, about, cells, frame } = self;
         format.check_rule(header.rule)?;
-        let Some(torus) = header.torus else {
-            if *lists_dead_cells != format.lists_dead_cells(header) {
+        if !cells.has_two_states() {
+            return Err(Unsuitable::States.into());
+        }
+        let (universe, has_live_background) = (header.universe(), cells.background() == State::ALIVE);
+        if !universe.is_bounded() {
+            if has_live_background != format.lists_dead_cells(header) {
                 return Err(Unsuitable::Background(header.rule).into());
             }
-            return write(Framed(cells, frame.filter(|_| *lists_dead_cells)), out, format, header, about);
-        };
-        let Measurement { population, bounds } = cells.measure();
-        if !lists_dead_cells && bounds.is_none_or(|bounds| torus.rect().contains(bounds)) {
+            return write(Framed(cells, frame.filter(|_| has_live_background)), out, format, header, about);
+        }
+        let (whole, Measurement { population, bounds }) = (universe.rect(), cells.measure());
+        if !has_live_background && bounds.is_none_or(|bounds| whole.contains(bounds)) {
             return write(Framed(cells, None), out, format, header, about);
         }
         // A file may place its cells over the seam, or list the dead ones.
-        let extent = bounds.unwrap_or(torus.rect());
-        let pattern = if torus.holds(extent) { cells.clone().spelled_out_on(torus) } else { None };
-        let pattern = pattern.ok_or(Unsuitable::Size { population, extent, instead: "a pattern on the plane" })?;
-        let mut cells = Cells::from(pattern.wrapped_into(torus.rect()));
-        if *lists_dead_cells {
-            cells = cells.inverted_in(torus.rect());
-        }
-        write(Framed(&cells, None), out, format, header, about)
+        let extent = bounds.unwrap_or(whole);
+        let wrapped = if universe.holds(extent) { cells.wrapped_into(whole) } else { None };
+        let wrapped = wrapped.ok_or(Unsuitable::Size { population, extent, instead: "a pattern on the plane" })?;
+        let live = if has_live_background { wrapped.within(whole, State::DEAD) } else { wrapped };
+        write(Framed(&live, None), out, format, header, about)
     }
 }
 
@@ -88,13 +89,11 @@ pub(crate) fn write<S: Source>(
 ) -> Result<(), S::Error> {
     format.check_rule(header.rule)?;
     let measurement @ Measurement { population, bounds } = source.measure()?;
-    let split_by = header.torus.zip(bounds).filter(|&(torus, bounds)| torus.may_split(bounds));
-    let Some((torus, bounds)) = split_by.filter(|_| !format.holds_a_run()) else {
-        return write_in_place(source, measurement, out, format, header, about);
-    };
-    // The file cannot name the torus, so what lies over a seam must be whole in it.
-    let has_too_many_cells = format.check_size(torus.into(), population, bounds.corner().into()).is_err();
-    if has_too_many_cells {
+    let universe = header.universe();
+    // A file that cannot name its torus must have what lies over a seam in one piece.
+    let must_be_made_whole = !format.holds_a_run() && bounds.is_some_and(|bounds| universe.may_split(bounds));
+    let has_too_many_cells = format.check_size(universe, population, Rect::centred(1, 1)).is_err();
+    if !must_be_made_whole || has_too_many_cells {
         return write_in_place(source, measurement, out, format, header, about);
     }
     let document = Document { header: *header, ..source.cells()?.into_owned().into() }.moved_to(Universe::Plane);
@@ -113,18 +112,19 @@ fn write_in_place<S: Source>(
     header: &Header,
     about: &About,
 ) -> Result<(), S::Error> {
-    let universe = header.torus.map_or(Universe::Plane, Universe::Torus);
-    let inverted = header.torus.is_some() && format.lists_dead_cells(header);
+    let universe = header.universe();
+    let inverted = universe.is_bounded() && format.lists_dead_cells(header);
     let listed = |cells: Tile| if inverted { cells.inverted() } else { cells };
-    let extent = match universe {
-        Universe::Torus(torus) if inverted || format == Format::Pbm => torus.rect(),
+    let extent = if inverted || universe.is_bounded() && format == Format::Pbm {
+        universe.rect()
+    } else {
         // A picture cannot be of no cells at all.
-        _ => bounds.unwrap_or(Rect::new(0, 0, format.is_picture().into(), format.is_picture().into())),
+        bounds.unwrap_or(Rect::new(0, 0, format.is_picture().into(), format.is_picture().into()))
     };
     format.check_size(universe, population, extent)?;
 
     if let Some(mut writer) = format.band_writer(&mut out, header, about, extent)? {
-        if universe != Universe::Plane || format.is_picture() || extent.area() / WORTH_READING_WHOLE < population {
+        if universe.is_bounded() || format.is_picture() || extent.area() / WORTH_READING_WHOLE < population {
             for band in extent.bands(BAND_CELLS) {
                 writer.write(&[listed(source.read(band)?)])?;
             }

@@ -25,6 +25,12 @@ pub struct Rect {
     pub bottom: i64,
 }
 
+impl Point {
+    /// How far from the origin a cell may be. It leaves room in an `i64` for a rectangle's far edge,
+    /// and in a `u128` for any population.
+    pub const REACH: i64 = 3 << 61;
+}
+
 impl Rect {
     /// The rectangle with this top-left cell and size.
     pub fn new(left: i64, top: i64, width: u64, height: u64) -> Self {
@@ -119,17 +125,6 @@ impl Rect {
     /// Every cell, in reading order.
     pub fn points(self) -> impl Iterator<Item = Point> {
         (self.top..self.bottom).flat_map(move |y| (self.left..self.right).map(move |x| Point { x, y }))
-    }
-
-    /// Takes this rectangle as a universe whose edges wrap, and finds where `rect`, which is no
-    /// larger, falls in it: up to four pieces, each with the move that took it there.
-    pub fn wrap(self, rect: Self) -> impl Iterator<Item = (Self, Point)> {
-        let (width, height) = (self.width() as i64, self.height() as i64);
-        let dx = -(rect.left - self.left).div_euclid(width) * width;
-        let dy = -(rect.top - self.top).div_euclid(height) * height;
-        [(dx, dy), (dx - width, dy), (dx, dy - height), (dx - width, dy - height)]
-            .into_iter()
-            .filter_map(move |(x, y)| Some((rect.moved(x, y).intersection(self)?, Point { x, y })))
     }
 }
 
@@ -240,19 +235,5 @@ mod tests {
     #[test]
     fn a_torus_has_gollys_corner() {
         assert_eq!(Torus::new(5, 4).unwrap().rect(), Rect::new(-2, -2, 5, 4));
-    }
-
-    #[test]
-    fn a_rectangle_over_a_corner_wraps_into_four() {
-        let pieces: Vec<_> = Rect::new(0, 0, 10, 10).wrap(Rect::new(-1, 28, 3, 3)).collect();
-        assert_eq!(
-            pieces,
-            [
-                (Rect::new(9, 8, 1, 2), Point { x: 10, y: -20 }),
-                (Rect::new(0, 8, 2, 2), Point { x: 0, y: -20 }),
-                (Rect::new(9, 0, 1, 1), Point { x: 10, y: -30 }),
-                (Rect::new(0, 0, 2, 1), Point { x: 0, y: -30 }),
-            ]
-        );
     }
 }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod geometry;
+mod layer;
 mod pattern;
 mod quadtree;
 mod rule;
@@ -9,10 +10,12 @@ mod scatter;
 mod seam;
 mod soup;
 mod square;
+mod state;
 mod symmetry;
 mod tile;
 mod universe;
 mod viewport;
+mod wrapping;
 
 pub use cells::Cells;
 pub use geometry::{Point, Rect, Torus, TorusError};
@@ -26,8 +29,10 @@ pub use seam::Cut;
 pub(crate) use soup::threefry;
 pub use soup::{Density, DensityError, Soup};
 pub(crate) use square::Square;
+pub use state::State;
 pub use symmetry::Symmetry;
 pub(crate) use tile::low_bits;
 pub use tile::{Measurement, Tile};
 pub use universe::Universe;
 pub use viewport::Viewport;
+pub use wrapping::Piece;

@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Measurement, Point, Rect, Scatter, Tile};
+use super::{Measurement, Point, Rect, Tile, wrapping::wrap};
 use crate::memory::{self, OutOfMemory};
 
 /// Live cells, held in tiles that do not overlap. Clones share those.
@@ -16,13 +16,6 @@ impl Pattern {
     /// The cells of tiles that do not overlap.
     pub fn from_tiles(tiles: Vec<Tile>) -> Self {
         Self { measurement: tiles.iter().map(Tile::measure).sum(), tiles: Arc::new(tiles) }
-    }
-
-    /// These cells, which may come in any order.
-    pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, OutOfMemory> {
-        let mut cells = Scatter::default();
-        points.into_iter().try_for_each(|point| cells.add(point, 1))?;
-        cells.finish()
     }
 
     /// The tiles, which hold every live cell and may reach past the bounding box.
@@ -48,15 +41,14 @@ impl Pattern {
         self.moved(by.left, by.top)
     }
 
-    /// The same cells in a rectangle whose edges wrap, and which is no smaller than they are.
+    /// The same cells on a grid whose edges wrap, and which is no smaller than they are.
     #[must_use]
-    pub(crate) fn wrapped_into(&self, sheet: Rect) -> Self {
-        let wrap = |tile: &Tile| -> Vec<Tile> {
-            let listed = self.measurement.bounds.and_then(|bounds| bounds.intersection(tile.rect()));
-            let pieces = listed.into_iter().flat_map(|rect| sheet.wrap(rect));
-            pieces.map(|(piece, by)| tile.cropped(piece.moved(-by.x, -by.y)).moved(by.x, by.y)).collect()
-        };
-        Self::from_tiles(self.tiles.iter().flat_map(wrap).collect())
+    pub(super) fn wrapped_into(&self, grid: Rect) -> Self {
+        let pieces = self.tiles.iter().flat_map(|tile| {
+            let occupied = self.measurement.bounds.and_then(|bounds| bounds.intersection(tile.rect()));
+            occupied.into_iter().flat_map(|rect| wrap(rect, grid)).map(|piece| piece.cut_from(tile))
+        });
+        Self::from_tiles(pieces.collect())
     }
 
     /// The same cells, moved right by `dx` and down by `dy`.

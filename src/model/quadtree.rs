@@ -1,6 +1,6 @@
 //! Patterns too large for tiles: a square cut into quarters, with equal parts stored once.
 
-use std::collections::hash_map::Entry;
+use std::{collections::hash_map::Entry, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -37,7 +37,7 @@ impl Quad {
 /// starts at (0, 1).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Quadtree {
-    nodes: Vec<Quad>,
+    nodes: Arc<Vec<Quad>>,
     measurement: Measurement,
 }
 
@@ -122,7 +122,7 @@ impl From<&Pattern> for Quadtree {
         let root =
             builder.add_tiles(Square::root_around(bounds, TILE_LEVEL), &pattern.tiles().iter().collect::<Vec<_>>());
         builder.nodes.truncate(root as usize);
-        Self { nodes: builder.nodes, measurement: pattern.measure() }
+        Self { nodes: builder.nodes.into(), measurement: pattern.measure() }
     }
 }
 
@@ -196,7 +196,7 @@ impl QuadtreeBuilder {
         let population = fold(&|cells| cells.count_ones().into(), &|_, counts| {
             counts.into_iter().flatten().fold(0, u128::saturating_add)
         });
-        Some(Quadtree { nodes, measurement: Measurement { population, bounds: Some(bounds) } })
+        Some(Quadtree { nodes: nodes.into(), measurement: Measurement { population, bounds: Some(bounds) } })
     }
 }
 

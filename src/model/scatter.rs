@@ -42,3 +42,12 @@ impl Scatter {
         builder.finish()
     }
 }
+
+impl Pattern {
+    /// These cells, which may come in any order.
+    pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, OutOfMemory> {
+        let mut cells = Scatter::default();
+        points.into_iter().try_for_each(|point| cells.add(point, 1))?;
+        cells.finish()
+    }
+}

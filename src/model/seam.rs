@@ -1,6 +1,6 @@
 //! Cutting a torus open where that harms nothing.
 
-use super::{Pattern, Point, Rect, Tile, Torus, Universe};
+use super::{Cells, Pattern, Point, Rect, Tile, Torus};
 
 /// Cells that are nearer than this over a seam are taken to belong together.
 const NEAR: i64 = 8;
@@ -27,44 +27,43 @@ impl Cut {
     }
 }
 
-impl Torus {
-    /// Whether cells with these bounds may lie over a seam.
-    pub(crate) fn may_split(self, bounds: Rect) -> bool {
-        let margin = (u64::from(self.width()).saturating_sub(bounds.width()))
-            .min(u64::from(self.height()).saturating_sub(bounds.height()));
-        self.rect().contains(bounds) && margin < FAR as u64
-    }
+/// Whether cells with these bounds may lie over a seam.
+pub(super) fn may_split(torus: Torus, bounds: Rect) -> bool {
+    let margin = (u64::from(torus.width()).saturating_sub(bounds.width()))
+        .min(u64::from(torus.height()).saturating_sub(bounds.height()));
+    torus.rect().contains(bounds) && margin < FAR as u64
 }
 
-impl Pattern {
-    /// The cells of a torus, laid out so that what lies over a seam is whole: each axis is cut at its
-    /// widest empty band, and what comes before the cut goes round to the far side.
-    #[must_use]
-    pub fn unwrapped(self, torus: Torus) -> Self {
-        self.cut_open(torus, Universe::Plane).0
+/// Cuts each axis at its widest empty band, and takes what comes before the cut round to the far
+/// side. An axis that is as long in the rectangle `into` stays whole.
+pub(super) fn cut_open(cells: Cells, torus: Torus, into: Rect) -> (Cells, Cut) {
+    let whole = torus.rect();
+    if !cells.measure().bounds.is_some_and(|bounds| may_split(torus, bounds)) {
+        return (cells, Cut::Clean);
     }
+    let Some(pattern) = cells.spelled_out_for(whole) else { return (cells, Cut::Clean) };
+    let [columns, rows] = occupied_lines(&pattern, whole);
+    let (x, across) = place_to_cut(&columns, torus.width(), into.width());
+    let (y, down) = place_to_cut(&rows, torus.height(), into.height());
+    let opened = Rect::new(x.unwrap_or(whole.left), y.unwrap_or(whole.top), whole.width(), whole.height());
+    let moved = if opened == whole { None } else { cells.wrapped_into(opened) };
+    (moved.unwrap_or(cells), across.max(down))
+}
 
-    /// Like [`unwrapped`](Self::unwrapped), but an axis that is as long in the new universe stays whole.
-    pub(crate) fn cut_open(self, torus: Torus, into: Universe) -> (Self, Cut) {
-        let whole = torus.rect();
-        let (mut columns, mut rows) = (Tile::empty(Rect { top: 0, bottom: 1, ..whole }), Vec::new());
-        for tile in self.tiles() {
-            for y in tile.rect().top..tile.rect().bottom {
-                let words = tile.row(y).iter().zip((tile.rect().left..).step_by(64));
-                words.for_each(|(&word, x)| columns.add(Point { x, y: 0 }, word));
-                rows.extend(tile.row(y).iter().any(|&word| word != 0).then_some(y));
+/// The columns and the rows that have live cells, each in order.
+fn occupied_lines(pattern: &Pattern, whole: Rect) -> [Vec<i64>; 2] {
+    let (mut columns, mut rows) = (Tile::empty(Rect { top: 0, bottom: 1, ..whole }), Vec::new());
+    for tile in pattern.tiles() {
+        for y in tile.rect().top..tile.rect().bottom {
+            let words = tile.row(y).iter().zip((tile.rect().left..).step_by(64));
+            words.for_each(|(&word, x)| columns.add(Point { x, y: 0 }, word));
+            if tile.row(y).iter().any(|&word| word != 0) {
+                rows.push(y);
             }
         }
-        rows.sort_unstable();
-        let columns: Vec<_> = columns.live_cells().map(|cell| cell.x).collect();
-        let (x, across) = place_to_cut(&columns, torus.width(), into.rect().width());
-        let (y, down) = place_to_cut(&rows, torus.height(), into.rect().height());
-        if x.is_none() && y.is_none() {
-            return (self, across.max(down));
-        }
-        let sheet = Rect::new(x.unwrap_or(whole.left), y.unwrap_or(whole.top), whole.width(), whole.height());
-        (self.wrapped_into(sheet), across.max(down))
     }
+    rows.sort_unstable();
+    [columns.live_cells().map(|cell| cell.x).collect(), rows]
 }
 
 /// The first line after the cut, on an axis with these occupied lines, unless its seam will do.
@@ -83,12 +82,12 @@ fn place_to_cut(occupied: &[i64], length: u32, new_length: u64) -> (Option<i64>,
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::Universe;
 
     fn cut_open(into: impl Into<Universe>, alive: fn(Point) -> bool) -> (Option<Rect>, Cut) {
         let torus = Torus::new(100, 30).unwrap();
-        let (pattern, cut) =
-            Pattern::from_tiles(vec![Tile::from_cells(torus.rect(), alive)]).cut_open(torus, into.into());
-        (pattern.measure().bounds, cut)
+        let (cells, cut) = Universe::from(torus).cut_open(Tile::from_cells(torus.rect(), alive).into(), into.into());
+        (cells.measure().bounds, cut)
     }
 
     #[test]

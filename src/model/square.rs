@@ -1,6 +1,6 @@
 //! The squares into which a quadtree cuts the plane.
 
-use super::{Point, Rect, Universe};
+use super::{Point, Rect};
 
 /// A square of 2^`level` cells a side. Its coordinates are wide, because a tree's empty border may
 /// reach past those of any cell.
@@ -62,7 +62,7 @@ impl Square {
     /// that is within the plane's reach.
     pub fn inset(self, [west, north, east, south]: [i128; 4]) -> Option<Rect> {
         let side = 1 << self.level;
-        let near = |edge: i128| (edge.abs() <= Universe::REACH.into()).then_some(edge as i64);
+        let near = |edge: i128| (edge.abs() <= Point::REACH.into()).then_some(edge as i64);
         Some(Rect {
             left: near(self.left + west)?,
             top: near(self.top + north)?,

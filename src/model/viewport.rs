@@ -1,6 +1,6 @@
 //! The part of a universe that is on screen.
 
-use super::{Point, Rect, Tile, Torus, low_bits};
+use super::{Piece, Point, Rect, Tile, Torus, low_bits, wrapping::wrap};
 
 /// A rectangle of square blocks of cells, each about a pixel or larger.
 ///
@@ -42,14 +42,14 @@ impl Viewport {
     }
 
     pub(crate) fn parts(self, torus: Torus) -> impl Iterator<Item = ViewPart> {
-        Self::whole(torus, self.scale).blocks.wrap(self.blocks).map(move |(blocks, moved)| ViewPart {
+        wrap(self.blocks, Self::whole(torus, self.scale).blocks).map(move |Piece { rect: blocks, shift }| ViewPart {
             cells: Rect {
                 left: blocks.left << self.scale,
                 top: blocks.top << self.scale,
                 right: (blocks.right << self.scale).min(torus.width().into()),
                 bottom: (blocks.bottom << self.scale).min(torus.height().into()),
             },
-            first_block: Point { x: self.blocks.left + moved.x, y: self.blocks.top + moved.y },
+            first_block: Point { x: self.blocks.left + shift.x, y: self.blocks.top + shift.y },
         })
     }
 

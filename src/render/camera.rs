@@ -104,14 +104,9 @@ impl Camera {
 
     /// Drags the cells across the picture.
     pub fn pan(&mut self, by: Pixel) {
-        let (cell, whole) = (self.pixels_per_cell(), self.universe.rect());
-        for ((centre, by), side) in self.centre.iter_mut().zip([by.x, by.y]).zip([whole.width(), whole.height()]) {
-            *centre = centre.plus(-by / cell);
-            centre.cell = match self.universe {
-                Universe::Torus(_) => centre.cell.rem_euclid(side.into()),
-                Universe::Plane => centre.cell.clamp(whole.left.into(), whole.right.into()),
-            };
-        }
+        let cell = self.pixels_per_cell();
+        self.centre = [self.centre[0].plus(-by.x / cell), self.centre[1].plus(-by.y / cell)];
+        [self.centre[0].cell, self.centre[1].cell] = self.universe.nearest_inside(self.centre.map(|along| along.cell));
     }
 
     /// Zooms in by a factor, and keeps what is under one pixel there.
@@ -174,22 +169,8 @@ impl Camera {
         let deepest = if self.universe == Universe::Plane { 62.0 } else { 30.0 };
         let scale = (-cell.log2()).ceil().clamp(0.0, deepest) as u32;
         // With one to spare at either end, and one for the short block at a seam.
-        let [across, down] = self.pixels().map(|pixels| ((pixels / cell) as u128 >> scale) as u64 + 3);
-        let [left, top] = self.corner().map(|along| along.cell);
-        let blocks = match self.universe {
-            Universe::Plane => Rect::new((left >> scale) as i64, (top >> scale) as i64, across, down),
-            Universe::Torus(torus) => {
-                let all = Viewport::whole(torus, scale).blocks;
-                let block = |cell: i128, side: u32| (cell.rem_euclid(side.into()) >> scale) as i64;
-                Rect::new(
-                    block(left, torus.width()),
-                    block(top, torus.height()),
-                    across.min(all.width()),
-                    down.min(all.height()),
-                )
-            }
-        };
-        Viewport { scale, blocks }
+        let blocks = self.pixels().map(|pixels| ((pixels / cell) as u128 >> scale) as u64 + 3);
+        self.universe.viewport(scale, self.corner().map(|along| along.cell), blocks)
     }
 
     /// The cells in the picture. On a torus, they run on past the edges.

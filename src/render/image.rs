@@ -9,7 +9,7 @@ use super::{
     Camera, Colour, Look, Picture,
     scene::{self, Scene},
 };
-use crate::engine::{Engine, Pending, Result, View};
+use crate::engine::{CellSource, Pending, Result, View};
 
 /// A picture of a universe.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Image {
     /// assert_eq!(image.pixels.iter().filter(|&&pixel| pixel == look.palette.alive).count(), 4);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn draw(engine: &mut dyn Engine, camera: &Camera, look: Look) -> Result<Pending<Self>> {
+    pub fn draw(engine: &mut dyn CellSource, camera: &Camera, look: Look) -> Result<Pending<Self>> {
         let (now, before) = scene::views(engine, camera, look)?;
         let views = std::iter::once(now).chain(before).map(View::into_populations).collect::<Result<_>>()?;
         let (scene, Picture { width, height, .. }) = (Scene::new(camera, look), camera.picture());

@@ -4,7 +4,7 @@ use super::{
     Camera, Look, Picture,
     scene::{self, Scene},
 };
-use crate::engine::{Engine, Gpu, Result, View};
+use crate::engine::{CellSource, Gpu, Result, View};
 
 const SHADER: &str = include_str!("../../shaders/draw.wgsl");
 
@@ -49,7 +49,7 @@ impl Renderer {
     }
 
     /// Takes in what the camera sees, without waiting for the device.
-    pub fn prepare(&mut self, engine: &mut dyn Engine, camera: &Camera) -> Result<()> {
+    pub fn prepare(&mut self, engine: &mut dyn CellSource, camera: &Camera) -> Result<()> {
         let gpu = &self.gpu;
         let on_device = |view| match view {
             View::Device(view) => view.buffer().clone(),
@@ -80,7 +80,7 @@ impl Renderer {
     }
 
     /// Fills a target of the camera's size with what it sees, without waiting for the device.
-    pub fn draw(&mut self, engine: &mut dyn Engine, camera: &Camera, target: &wgpu::TextureView) -> Result<()> {
+    pub fn draw(&mut self, engine: &mut dyn CellSource, camera: &Camera, target: &wgpu::TextureView) -> Result<()> {
         self.prepare(engine, camera)?;
         let gpu = &self.gpu;
         let mut encoder = gpu.device().create_command_encoder(&Default::default());

@@ -2,7 +2,7 @@
 
 use super::{Camera, Look, Palette};
 use crate::{
-    engine::{Engine, Result, View},
+    engine::{CellSource, Result, View},
     model::Universe,
 };
 
@@ -77,7 +77,7 @@ impl Scene {
 }
 
 /// The view for a camera, and that of the generation before if changes will show.
-pub(super) fn views(engine: &mut dyn Engine, camera: &Camera, look: Look) -> Result<(View, Option<View>)> {
+pub(super) fn views(engine: &mut dyn CellSource, camera: &Camera, look: Look) -> Result<(View, Option<View>)> {
     let viewport = camera.viewport();
     let before = if look.changes && viewport.scale == 0 { engine.view_before(viewport)? } else { None };
     Ok((engine.view(viewport)?, before))

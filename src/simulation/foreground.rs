@@ -1,7 +1,11 @@
 //! The pattern as the eye sees it. Under a B0 rule, that may be the dead cells among live ones.
 
 use super::{Simulation, SimulationError};
-use crate::{engine, format::Document, model::Measurement};
+use crate::{
+    engine,
+    format::Document,
+    model::{Cells, Measurement, State},
+};
 
 impl Simulation {
     /// Like [`measure`](Self::measure), but of the dead cells if a B0 rule has brought most to life.
@@ -14,11 +18,12 @@ impl Simulation {
         if !self.has_live_background()? {
             return self.snapshot();
         }
-        let cells = engine::gather(self.universe().rect(), |piece| Ok(self.engine.read(piece)?.inverted()))?;
-        Ok(Document { header: self.header(), about: self.start.about(), cells, lists_dead_cells: true, frame: None })
+        let dead = engine::gather(self.universe().rect(), |piece| Ok(self.engine().read(piece)?.inverted()))?;
+        Ok(self.document_of(Cells::all_but(dead)))
     }
 
     fn has_live_background(&mut self) -> Result<bool, SimulationError> {
-        Ok(self.rule.fills_empty_space() && self.measure()?.population > self.universe().rect().area() / 2)
+        Ok(self.rule().fills_empty_space()
+            && State::of_majority(self.measure()?.population, self.universe().rect().area()) == State::ALIVE)
     }
 }

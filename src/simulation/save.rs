@@ -9,14 +9,20 @@ use crate::{
 };
 
 impl Simulation {
-    pub(super) fn header(&self) -> Header {
-        Header { rule: self.rule, torus: self.universe().torus(), generation: self.generation }
+    fn header(&self) -> Header {
+        Header { rule: self.rule(), torus: self.universe().torus(), generation: self.generation() }
+    }
+
+    /// Cells that have been read from it as it stands, with all else that a file would say.
+    pub fn document_of(&self, cells: Cells) -> Document {
+        Document { header: self.header(), about: self.start().about(), ..cells.into() }
     }
 
     /// A copy of the present state.
     pub fn snapshot(&mut self) -> Result<Document, SimulationError> {
-        let cells = self.engine.snapshot(self.universe().rect())?;
-        Ok(Document { header: self.header(), about: self.start.about(), ..cells.into() })
+        let whole = self.universe().rect();
+        let cells = self.engine().snapshot(whole)?;
+        Ok(self.document_of(cells))
     }
 
     /// Writes a file that holds as much of this run as the format has a place for.
@@ -32,7 +38,7 @@ impl Simulation {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&mut self, out: impl Write, format: Format) -> Result<(), SimulationError> {
-        let (header, about) = (self.header(), self.start.about());
+        let (header, about) = (self.header(), self.start().about());
         format::write(self, out, format, &header, &about)
     }
 }
@@ -45,7 +51,7 @@ impl Source for &mut Simulation {
     }
 
     fn read(&mut self, rect: Rect) -> Result<Tile, SimulationError> {
-        Ok(self.engine.read(rect)?)
+        Ok(self.engine().read(rect)?)
     }
 
     fn cells(&mut self) -> Result<Cow<'_, Cells>, SimulationError> {

@@ -2,9 +2,9 @@
 
 use super::SimulationError;
 use crate::{
-    engine::{self, Engine, EngineError},
+    engine::{Change, EngineError},
     format::{About, Document},
-    model::{Density, Rect, Soup, Torus, Universe},
+    model::{Rect, Soup, State, Torus, Universe},
 };
 
 /// The recipe for a simulation's first cells. It is far smaller than a copy of a large grid.
@@ -50,8 +50,8 @@ impl Start {
             (Universe::Torus(torus), Some(extent), _) if !torus.holds(extent) => {
                 Err(SimulationError::DoesNotFit { extent, torus })
             }
-            (Universe::Plane, _, Self::Document(Document { header, lists_dead_cells: true, .. })) => {
-                Err(EngineError::FillsThePlane(header.rule).into())
+            (Universe::Plane, _, Self::Document(document)) if document.cells.background() != State::DEAD => {
+                Err(EngineError::LiveBackground.into())
             }
             _ => Ok(()),
         }
@@ -59,7 +59,7 @@ impl Start {
 
     /// How many of its cells would be lost if it were clipped to a torus, as Golly would clip it.
     /// It is `None` if they would take long to count.
-    pub fn cells_outside(&self, torus: Torus) -> Option<u128> {
+    pub(super) fn cells_outside(&self, torus: Torus) -> Option<u128> {
         const MOST_SEARCHED: u64 = 1 << 30;
         let Self::Document(Document { cells, .. }) = self else { return None };
         (torus.area() <= MOST_SEARCHED).then(|| cells.measure().population - cells.population_in(torus.rect()))
@@ -81,22 +81,13 @@ impl Start {
         }
     }
 
-    /// Puts its cells into an empty engine, in which it must fit.
-    pub fn place_on(&self, engine: &mut dyn Engine) -> Result<(), EngineError> {
+    /// The change that gives an empty universe its cells.
+    pub(super) fn as_change(&self) -> Change {
         match self {
-            Self::Soup(soup) => engine.sow(soup),
-            Self::Document(document) => place(document, engine),
+            Self::Soup(soup) => Change::Sow(*soup),
+            Self::Document(document) => Change::Replace(document.cells.clone()),
         }
     }
-}
-
-/// Puts a document's cells into an empty engine.
-pub(super) fn place(document: &Document, engine: &mut dyn Engine) -> Result<(), EngineError> {
-    if !document.lists_dead_cells {
-        return engine.place(&document.cells);
-    }
-    engine.sow(&Soup { density: Density::FULL, seed: 0, rect: engine.universe().rect() })?;
-    engine::for_each_piece(engine.universe(), &document.cells, |tile| engine.write(&tile.inverted()))
 }
 
 impl From<Soup> for Start {

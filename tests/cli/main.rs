@@ -3,6 +3,7 @@
 mod devices;
 mod pictures;
 mod questions;
+mod released;
 #[cfg(unix)]
 mod stopping;
 

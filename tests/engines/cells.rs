@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use toruslife::{
-    engine::{Engine, EngineError},
+    engine::{CellSource, Change, EngineError},
     model::{Point, Rect, Rule, Tile, Viewport},
 };
 
@@ -40,10 +40,10 @@ proptest! {
         field.sow(soup(density, seed, part(whole, sown)));
         field.run(0);
         let tile = Tile::from_cells(part(whole, written), |Point { x, y }| (x * x + y) % 3 == 0);
-        field.each(|engine| engine.write(&tile).unwrap());
+        field.each(|engine| engine.apply(&Change::Write(tile.clone())).unwrap());
         field.assert_reads(part(whole, read));
         field.run(1);
-        field.each(|engine| engine.clear().unwrap());
+        field.each(|engine| engine.apply(&Change::clear()).unwrap());
         field.run(6);
         prop_assert_eq!(field.population(), 0);
     }
@@ -83,16 +83,16 @@ fn cells_off_the_torus_are_refused() {
     let rect = Rect::new(0, 0, 6, 1);
     field.each(|engine| {
         assert!(matches!(engine.read(rect), Err(EngineError::Outside { .. })));
-        assert!(matches!(engine.write(&Tile::empty(rect)), Err(EngineError::Outside { .. })));
-        assert!(matches!(engine.sow(&soup(0.5, 1, rect)), Err(EngineError::Outside { .. })));
-        assert_eq!(engine.read(Rect::new(1, 1, 0, 0)).unwrap().words(), []);
+        assert!(matches!(engine.apply(&Change::Write(Tile::empty(rect))), Err(EngineError::Outside { .. })));
+        assert!(matches!(engine.apply(&Change::Sow(soup(0.5, 1, rect))), Err(EngineError::Outside { .. })));
+        assert!(engine.read(Rect::new(1, 1, 0, 0)).unwrap().words().is_empty());
     });
 }
 
 #[test]
 fn a_count_is_of_the_generation_at_which_it_was_asked_for() {
     let mut engine = Contender::Gpu(crate::support::untuned()).engine(torus(300, 300), Rule::LIFE);
-    engine.sow(&soup(1.0, 0, engine.universe().rect())).unwrap();
+    engine.apply(&Change::Sow(soup(1.0, 0, engine.universe().rect()))).unwrap();
     let mut pending = engine.measure().unwrap();
     crate::support::run(&mut *engine, 1);
     engine.wait(toruslife::engine::Until::Finished).unwrap();

@@ -1,7 +1,7 @@
 //! The render pass, off screen.
 
 use toruslife::{
-    engine::{Engine, HashLifeEngine, ReferenceEngine},
+    engine::{CellSource, Change, Engine, HashLifeEngine, ReferenceEngine},
     model::{Point, Rect, Rule, Torus, Universe},
     render::{self, Camera, Look, Palette, Picture, Pixel, Renderer},
 };
@@ -83,7 +83,7 @@ fn close_up_cells_are_crisp_squares_between_grid_lines() {
     let torus = torus(100_000_001, 20);
     let glider = built_in("glider");
     let mut engine = Contender::Cpu.engine(torus, Rule::LIFE);
-    engine.write(&glider).unwrap();
+    engine.apply(&Change::Write(glider.clone())).unwrap();
     let image = draw(&mut *engine, &Camera::new(torus, PICTURE, 16.0));
 
     let (line, dead, alive) = (image.at(0, 8), image.at(8, 8), image.at(136, 120));
@@ -98,7 +98,7 @@ fn close_up_cells_are_crisp_squares_between_grid_lines() {
 fn a_lone_glider_shows_from_any_distance() {
     let torus = torus(5000, 3001);
     let (mut empty, mut engine) = (gpu_engine(torus), gpu_engine(torus));
-    engine.write(&built_in("glider")).unwrap();
+    engine.apply(&Change::Write(built_in("glider"))).unwrap();
     let mut camera = Camera::new(torus, PICTURE, 1.0);
     for _ in 0..12 {
         camera.zoom_about(camera.middle(), 0.7);
@@ -114,7 +114,7 @@ fn a_lone_glider_shows_from_any_distance() {
 fn the_wrap_shows_as_a_seam_and_dimmed_copies() {
     let torus = torus(32, 32);
     let mut engine = gpu_engine(torus);
-    engine.write(&built_in("block").moved(-12, 0)).unwrap();
+    engine.apply(&Change::Write(built_in("block").moved(-12, 0))).unwrap();
     let image = draw(&mut *engine, &Camera::new(torus, PICTURE, 4.0));
 
     let (block, copy, dead) = (image.at(80, 128), image.at(80 + 128, 128), image.at(128, 128));
@@ -132,7 +132,7 @@ fn every_engine_draws_the_same_picture() {
         gpu_engine(torus),
         Contender::Cpu.engine(torus, Rule::LIFE),
     ];
-    engines.iter_mut().for_each(|engine| engine.sow(&soup(0.1, 4, torus.rect())).unwrap());
+    engines.iter_mut().for_each(|engine| engine.apply(&Change::Sow(soup(0.1, 4, torus.rect()))).unwrap());
     for cell_size in [3.0, 1.0, 0.4, 0.12] {
         let mut camera = Camera::new(torus, PICTURE, cell_size);
         camera.pan(Pixel { x: 380.0 * cell_size, y: 200.0 * cell_size });
@@ -146,7 +146,7 @@ fn the_plane_looks_the_same_however_far_out() {
     let pictures = |offset: i64| {
         let cells = soup(0.3, 6, Rect::new(offset, -offset, 100, 60));
         let mut engine = HashLifeEngine::new(Rule::LIFE, None).unwrap();
-        engine.sow(&cells).unwrap();
+        engine.apply(&Change::Sow(cells)).unwrap();
         let mut camera = Camera::new(Universe::Plane, PICTURE, 1.0);
         camera.fit(cells.rect);
         [4.0, 0.1, 0.1, 0.001].map(|factor| {
@@ -163,7 +163,7 @@ fn the_plane_looks_the_same_however_far_out() {
 fn births_and_deaths_have_their_own_colours() {
     let torus = torus(16, 16);
     let mut engine = gpu_engine(torus);
-    engine.write(&built_in("blinker")).unwrap();
+    engine.apply(&Change::Write(built_in("blinker"))).unwrap();
     run(&mut *engine, 1);
     let image = draw(&mut *engine, &Camera::new(torus, PICTURE, 16.0));
     let Palette { alive, born, died, .. } = Palette::DARK;
@@ -176,7 +176,7 @@ fn births_and_deaths_have_their_own_colours() {
 fn density_shows_however_many_cells_a_pixel_has() {
     let middles = [1 << 14, 1 << 50].map(|generations| {
         let mut engine = HashLifeEngine::new(Rule::LIFE, None).unwrap();
-        engine.write(&built_in("max")).unwrap();
+        engine.apply(&Change::Write(built_in("max"))).unwrap();
         run(&mut engine, generations);
         let mut camera = Camera::new(Universe::Plane, PICTURE, 1.0);
         camera.fit(engine.measure().unwrap().wait().unwrap().bounds.unwrap());

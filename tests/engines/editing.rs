@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use toruslife::{
-    engine::{CpuEngine, Engine, HashLifeEngine, Ink, gpu::Skipping},
+    engine::{CellSource, Change, CpuEngine, Engine, HashLifeEngine, Ink, Until, gpu::Skipping},
     model::{Point, Rect, Rule, Tile, Viewport},
 };
 
@@ -25,7 +25,7 @@ proptest! {
         let mut field = Field::new(torus);
         for ink in [Ink::Alive, Ink::Dead] {
             field.sow(ground);
-            field.each(|engine| engine.paint(&brush, ink).unwrap());
+            field.each(|engine| engine.apply(&Change::Stamp(brush.clone().into(), ink)).unwrap());
             let old = ground.tile(torus.rect());
             let expected = Tile::from_cells(torus.rect(), |cell| if brush.get(cell) { ink == Ink::Alive } else { old.get(cell) });
             prop_assert_eq!(field.reference.read(torus.rect()).unwrap(), expected);
@@ -37,10 +37,10 @@ proptest! {
     fn the_plane_is_cut_exactly_at_a_rectangle(rect in rects()) {
         let ground = soup(0.5, 2, Rect::centred(400, 90));
         let (old, mut engine) = (ground.tile(ground.rect), HashLifeEngine::new(Rule::LIFE, None).unwrap());
-        engine.sow(&ground).unwrap();
+        engine.apply(&Change::Sow(ground)).unwrap();
         let part = |inside: bool| Tile::from_cells(ground.rect, |cell: Point| old.get(cell) && rect.contains(cell.into()) == inside);
         prop_assert_eq!(engine.snapshot(rect).unwrap().to_tile(ground.rect), part(true));
-        engine.erase(rect).unwrap();
+        engine.apply(&Change::Erase(rect)).unwrap();
         prop_assert_eq!(engine.read(ground.rect).unwrap(), part(false));
     }
 }
@@ -72,14 +72,16 @@ fn a_pass_that_is_given_up_halfway_leaves_no_trace() {
     for (contender, torus) in cases.chain(cramped) {
         one_thread.install(|| {
             let [mut interrupted, mut steady] = [(); 2].map(|()| contender.engine(torus, Rule::LIFE));
-            let edit = |engine: &mut dyn Engine, seed| engine.sow(&soup(0.4, seed, Rect::centred(15, 15))).unwrap();
+            let edit = |engine: &mut dyn Engine, seed| {
+                engine.apply(&Change::Sow(soup(0.4, seed, Rect::centred(15, 15)))).unwrap()
+            };
             for engine in [&mut interrupted, &mut steady] {
-                engine.sow(&soup(0.3, 1, torus.rect())).unwrap();
+                engine.apply(&Change::Sow(soup(0.3, 1, torus.rect()))).unwrap();
             }
             for (seed, generations) in [(1, 12), (2, 1), (3, 13)] {
                 edit(&mut *interrupted, 0);
-                interrupted.prepare(12).unwrap();
-                assert_eq!(interrupted.advance(12, Duration::ZERO).unwrap(), 0, "{contender:?}");
+                interrupted.wait(Until::Prepared(12)).unwrap();
+                assert_eq!(interrupted.advance(12, Duration::ZERO).unwrap().generations(), 0, "{contender:?}");
                 edit(&mut *steady, 0);
                 assert!(interrupted.read(torus.rect()).unwrap() == steady.read(torus.rect()).unwrap());
                 for engine in [&mut interrupted, &mut steady] {

@@ -6,7 +6,7 @@ use toruslife::{
     Simulation, SimulationError,
     check::{self, CheckError},
     engine::{
-        Engine, EngineError, EngineKind, Gpu, GpuEngine, Until, Workload,
+        Advance, CellSource, Change, Engine, EngineError, EngineKind, Gpu, GpuEngine, Until, Workload,
         gpu::{Circuit, Kernel, Options, Skipping},
     },
     model::{Rule, Viewport},
@@ -55,7 +55,7 @@ fn auto_leaves_a_device_that_does_nothing() {
     let [auto, cpu] = [None, Some(EngineKind::Cpu)].map(|named| {
         let mut life = simulation(named, idle_card());
         life.run(100).unwrap();
-        (life.measure().unwrap(), life.engine().kind())
+        (life.measure().unwrap(), life.description().kind)
     });
     assert!(auto == cpu && cpu.0.population > 0);
 }
@@ -70,10 +70,10 @@ fn a_wrong_kernel_never_steps_a_cell() {
         let (torus, options) = (torus(64, 64), Options { kernel: Some(kernel.clone()), skipping, ..untuned() });
         let mut engine = GpuEngine::with_options(&GPU, torus, Rule::LIFE, options).unwrap();
         let start = soup(0.4, 1, torus.rect());
-        engine.sow(&start).unwrap();
+        engine.apply(&Change::Sow(start)).unwrap();
         let error = loop {
             match engine.advance(6, Duration::MAX) {
-                Ok(done) => assert_eq!(done, 0),
+                Ok(advance) => assert_eq!(advance, Advance::DeviceBusy),
                 Err(error) => break error,
             }
         };
@@ -87,6 +87,6 @@ fn a_kernel_that_does_not_compile_leaves_the_device_usable() {
     let kernel = Kernel { circuit: Circuit::Custom("nonsense".into()), ..Kernel::default_for(GPU.info()) };
     let options = Options { kernel: Some(kernel), ..untuned() };
     let mut engine = GpuEngine::with_options(&GPU, torus(64, 64), Rule::LIFE, options).unwrap();
-    assert!(matches!(engine.prepare(6), Err(EngineError::Device(_))));
+    assert!(matches!(engine.wait(Until::Prepared(6)), Err(EngineError::Device(_))));
     engine.wait(Until::Finished).unwrap();
 }

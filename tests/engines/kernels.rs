@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use toruslife::{
     engine::{
-        CpuEngine, Engine, GpuEngine, Until,
+        CellSource, Change, CpuEngine, Engine, GpuEngine, Until,
         gpu::{Circuit, Kernel, Method, Options, Skipping},
     },
     model::{Rule, Torus},
@@ -84,7 +84,7 @@ fn tuning_changes_no_cell_and_is_remembered() {
         assert!(engine.is_tuning());
         for seed in 0.. {
             for engine in [&mut engine as &mut dyn Engine, &mut cpu] {
-                engine.sow(&soup(0.4, seed, torus.rect())).unwrap();
+                engine.apply(&Change::Sow(soup(0.4, seed, torus.rect()))).unwrap();
                 run(engine, 480);
                 engine.wait(Until::Finished).unwrap();
             }
@@ -108,7 +108,7 @@ fn a_pass_in_many_parts_is_exact() {
             let mut left = 13;
             while left > 0 {
                 engine.wait(Until::Ready).unwrap();
-                left -= engine.advance(left, Duration::ZERO).unwrap();
+                left -= engine.advance(left, Duration::ZERO).unwrap().generations();
             }
         });
         field.run(6);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use toruslife::{
     Simulation, Start,
-    engine::{CpuEngine, Engine, EngineError, HashLifeEngine, ReferenceEngine},
+    engine::{Advance, CellSource, Change, CpuEngine, Engine, EngineError, HashLifeEngine, ReferenceEngine},
     model::{Measurement, Point, Rect, Rule, Tile, Universe, Viewport},
 };
 
@@ -16,7 +16,7 @@ const TIGHT: Option<u64> = Some(20_000);
 
 fn plane(rule: Rule, max_memory: Option<u64>, cells: &Tile) -> HashLifeEngine {
     let mut engine = HashLifeEngine::new(rule, max_memory).unwrap();
-    engine.write(cells).unwrap();
+    engine.apply(&Change::Write(cells.clone())).unwrap();
     engine
 }
 
@@ -41,7 +41,7 @@ proptest! {
     ) {
         let cells = patch(seed, Rect::centred(width, height));
         let mut reference = ReferenceEngine::new(torus(200, 200), rule).unwrap();
-        reference.write(&cells).unwrap();
+        reference.apply(&Change::Write(cells.clone())).unwrap();
         let mut engine = plane(rule, max_memory, &cells.moved(x, y));
         for generations in runs {
             run(&mut reference, generations);
@@ -73,7 +73,7 @@ fn a_tight_cap_collects_in_the_middle_of_a_step_and_stays_exact() {
     // Uncapped, this one step makes tens of thousands of squares.
     let (cells, torus) = (patch(7, Rect::centred(64, 64)), torus(1000, 1000));
     let mut cpu = CpuEngine::new(torus, Rule::LIFE).unwrap();
-    cpu.write(&cells).unwrap();
+    cpu.apply(&Change::Write(cells.clone())).unwrap();
     run(&mut cpu, 1500);
     let mut engine = plane(Rule::LIFE, Some(60_000), &cells);
     run(&mut engine, 1500);
@@ -85,10 +85,13 @@ fn an_impossible_cap_is_an_error_that_loses_nothing() {
     let cells = patch(1, Rect::centred(48, 48));
     let mut engine = plane("Seeds".parse().unwrap(), TIGHT, &cells);
     assert!(matches!(engine.advance(2000, Duration::MAX), Err(EngineError::MemoryCap(_))));
-    assert!(matches!(engine.write(&patch(2, Rect::centred(900, 900))), Err(EngineError::MemoryCap(_))));
+    assert!(matches!(engine.apply(&Change::Write(patch(2, Rect::centred(900, 900)))), Err(EngineError::MemoryCap(_))));
     assert_eq!(engine.read(cells.rect()).unwrap(), cells);
-    assert_eq!(engine.advance(1, Duration::MAX).unwrap(), 1);
-    assert!(matches!(HashLifeEngine::new(Rule::LIFE, Some(0)).unwrap().write(&cells), Err(EngineError::MemoryCap(0))));
+    assert_eq!(engine.advance(1, Duration::MAX).unwrap().generations(), 1);
+    assert!(matches!(
+        HashLifeEngine::new(Rule::LIFE, Some(0)).unwrap().apply(&Change::Write(cells.clone())),
+        Err(EngineError::MemoryCap(0))
+    ));
 }
 
 #[test]
@@ -107,8 +110,8 @@ fn a_long_step_shows_progress_and_can_be_given_up_for_another() {
     let (mut interrupted, mut straight) = (plane(Rule::LIFE, None, &cells), plane(Rule::LIFE, None, &cells));
     let mut progress = vec![0.0];
     for _ in 0..20 {
-        assert_eq!(interrupted.advance(5000, Duration::ZERO).unwrap(), 0);
-        progress.push(interrupted.progress());
+        let Ok(Advance::Working { share }) = interrupted.advance(5000, Duration::ZERO) else { panic!() };
+        progress.push(share);
     }
     assert!(progress.is_sorted() && progress[20] > 0.0 && progress[20] < 1.0, "{progress:?}");
     assert_eq!(interrupted.read(cells.rect()).unwrap(), cells);
@@ -125,14 +128,14 @@ fn a_change_of_rule_forgets_the_old_futures() {
     let highlife = "HighLife".parse().unwrap();
     let (mut changed, mut fresh) = (plane(Rule::LIFE, None, &cells), plane(highlife, None, &cells));
     run(&mut changed, 100);
-    changed.clear().unwrap();
-    changed.write(&cells).unwrap();
-    changed.set_rule(highlife).unwrap();
+    changed.apply(&Change::clear()).unwrap();
+    changed.apply(&Change::Write(cells.clone())).unwrap();
+    changed.apply(&Change::Rule(highlife)).unwrap();
     for engine in [&mut changed, &mut fresh] {
         run(engine, 100);
     }
     assert_eq!(measure(&mut changed), measure(&mut fresh));
-    assert!(matches!(changed.set_rule("B03/S23".parse().unwrap()), Err(EngineError::FillsThePlane(_))));
+    assert!(matches!(changed.apply(&Change::Rule("B03/S23".parse().unwrap())), Err(EngineError::FillsThePlane(_))));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The smallest, the longest and the impossible.
 
 use toruslife::{
-    engine::{CpuEngine, EngineError, GpuEngine, ReferenceEngine, gpu::Skipping},
+    engine::{Change, CpuEngine, EngineError, GpuEngine, ReferenceEngine, gpu::Skipping},
     model::{Measurement, Rule, Torus},
 };
 
@@ -49,7 +49,7 @@ fn counts_pass_32_bits() {
     let torus = torus(65536, 65537);
     for contender in [Contender::gpu(Skipping::Auto), Contender::Cpu] {
         let mut engine = contender.engine(torus, Rule::LIFE);
-        engine.sow(&soup(1.0, 0, torus.rect())).unwrap();
+        engine.apply(&Change::Sow(soup(1.0, 0, torus.rect()))).unwrap();
         let full = Measurement { population: (1 << 32) + (1 << 16), bounds: Some(torus.rect()) };
         assert_eq!(engine.measure().unwrap().wait().unwrap(), full, "{contender:?}");
     }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use toruslife::{
-    engine::gpu::Skipping,
+    engine::{Change, Skipping},
     model::{Rect, Rule, Tile},
 };
 
@@ -104,7 +104,7 @@ fn a_change_of_rule_wakes_what_it_must() {
     let mut field = field(300, 70);
     field.put(&built_in("beehive"), 150, 30);
     for rule in ["Life", "Seeds", "Life", "B0/S8", "Life"] {
-        field.each(|engine| engine.set_rule(rule.parse().unwrap()).unwrap());
+        field.each(|engine| engine.apply(&Change::Rule(rule.parse().unwrap())).unwrap());
         field.run(24);
     }
 }
@@ -116,7 +116,7 @@ fn empty_space_does_not_sleep_under_b0() {
         for generations in [24, 1, 1, 24] {
             field.run(generations);
         }
-        field.each(|engine| engine.clear().unwrap());
+        field.each(|engine| engine.apply(&Change::clear()).unwrap());
         field.run(12);
         field.run(1);
         assert_eq!(field.population(), 300 * 70);
@@ -136,12 +136,12 @@ fn a_soup_is_followed_into_its_ash() {
 fn a_settled_torus_jumps_to_any_generation() {
     for contender in [Contender::gpu(Skipping::Auto), Contender::Cpu] {
         let mut engine = contender.engine(torus(200, 90), Rule::LIFE);
-        engine.write(&built_in("pulsar")).unwrap();
+        engine.apply(&Change::Write(built_in("pulsar"))).unwrap();
         // 2^100 is one more than a multiple of the pulsar's period.
         run(&mut *engine, 1 << 100);
         assert_eq!(engine.measure().unwrap().wait().unwrap().population, 56, "{contender:?}");
 
-        engine.write(&built_in("diehard").moved(60, 0)).unwrap();
+        engine.apply(&Change::Write(built_in("diehard").moved(60, 0))).unwrap();
         run(&mut *engine, 1 << 100);
         assert_eq!(engine.measure().unwrap().wait().unwrap().population, 72, "{contender:?}");
     }
@@ -156,7 +156,7 @@ fn margins_and_halos_do_not_keep_a_settled_torus_from_jumping() {
         let blocks = Tile::from_cells(torus.rect(), |cell| {
             cell.x.rem_euclid(5) < 2 && (cell.y + cell.x.div_euclid(5)).rem_euclid(5) < 2
         });
-        engine.write(&blocks).unwrap();
+        engine.apply(&Change::Write(blocks.clone())).unwrap();
         run(&mut *engine, 1 << 60);
         assert_eq!(engine.read(torus.rect()).unwrap(), blocks, "{contender:?}");
     }

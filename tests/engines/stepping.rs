@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use toruslife::{
-    engine::{Engine, gpu::Skipping},
+    engine::{CellSource, gpu::Skipping},
     model::{Point, Rule, Tile},
 };
 

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use toruslife::{
     catalog, check,
     engine::{
-        CpuEngine, Engine, Gpu, GpuEngine, ReferenceEngine, Until,
+        CellSource, Change, CpuEngine, CpuOptions, Engine, Gpu, GpuEngine, Instructions, ReferenceEngine, Until,
         gpu::{Options, Skipping},
     },
     model::{Density, Point, Rect, Rule, Soup, Tile, Torus, Viewport},
@@ -58,7 +58,7 @@ pub fn glider(dx: i64, dy: i64) -> Tile {
 pub fn run(engine: &mut dyn Engine, mut generations: u128) {
     while generations > 0 {
         engine.wait(Until::Ready).unwrap();
-        generations -= engine.advance(generations, Duration::from_millis(20)).unwrap();
+        generations -= engine.advance(generations, Duration::from_millis(20)).unwrap().generations();
     }
 }
 
@@ -91,7 +91,10 @@ impl Contender {
             Self::Gpu(options) => on(&GPU, options.clone()),
             &Self::CrampedGpu(skipping) => on(&CRAMPED_GPU, Options { skipping, ..untuned() }),
             Self::Cpu => Box::new(CpuEngine::new(torus, rule).unwrap()),
-            Self::BaselineCpu => Box::new(CpuEngine::new(torus, rule).unwrap().with_baseline_instructions()),
+            Self::BaselineCpu => {
+                let options = CpuOptions { instructions: Instructions::Baseline, ..CpuOptions::default() };
+                Box::new(CpuEngine::with_options(torus, rule, options).unwrap())
+            }
         }
     }
 }
@@ -129,16 +132,16 @@ impl Field {
     }
 
     pub fn sow(&mut self, soup: Soup) {
-        self.each(|engine| engine.sow(&soup).unwrap());
+        self.each(|engine| engine.apply(&Change::Sow(soup)).unwrap());
     }
 
     /// Writes a tile that lies about the origin at a place counted from the torus's top-left cell.
     pub fn put(&mut self, tile: &Tile, x: i64, y: i64) {
         let whole = self.rect();
         let tile = tile.clone().moved(whole.left + x, whole.top + y);
-        for (piece, moved) in whole.wrap(tile.rect()) {
-            let piece = tile.clone().moved(moved.x, moved.y).cropped(piece);
-            self.each(|engine| engine.write(&piece).unwrap());
+        for piece in self.reference.universe().pieces(tile.rect()) {
+            let piece = piece.cut_from(&tile);
+            self.each(|engine| engine.apply(&Change::Write(piece.clone())).unwrap());
         }
     }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use toruslife::{
     Simulation, Start,
     format::{Document, Format, Header},
-    model::{Density, Measurement, Rect, Rule, Soup, Torus, Universe},
+    model::{Density, Measurement, Rect, Rule, Soup, State, Torus, Universe},
 };
 
 use crate::support::{GLIDER, on_the_plane, read, saved_as, seeded, simulation};
@@ -93,5 +93,6 @@ fn a_b0_document_with_no_torus_is_written_as_it_was_read_or_refused() {
     document.write(&mut written, Format::Rle).unwrap();
     assert_eq!(str::from_utf8(&written).unwrap(), text);
     assert!(document.write(&mut written, Format::Pbm).is_err());
-    assert!(Document { lists_dead_cells: false, ..document }.write(&mut written, Format::Rle).is_err());
+    let cells = document.cells.within(document.frame.unwrap(), State::DEAD);
+    assert!(Document { cells, ..document }.write(&mut written, Format::Rle).is_err());
 }

@@ -1,24 +1,20 @@
-//! From START and its options to a simulation. The window and `life run` share this.
+//! From START and its options to a setup. The window and `life run` share this.
 
 use std::{
-    fs::File,
-    io::{self, BufRead, BufReader},
+    io,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use bytesize::ByteSize;
 use toruslife::{
-    LoadError, Simulation, SimulationError, Start, catalog,
-    engine::{EngineKind, Gpu, Workload},
-    format::{self, Document, Header},
+    EngineOptions, LoadError, Setup, SetupOptions, SimulationError, Start, catalog,
+    engine::EngineKind,
+    format::{self, Document},
     model::{Density, Rect, Rule, Soup, Torus, Universe},
 };
 
-use crate::{
-    engines::Engines,
-    text::{grouped, printable},
-};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct SetupArgs {
@@ -77,16 +73,14 @@ impl EngineChoice {
     }
 }
 
-/// Everything about a simulation that is known before an engine is.
-pub struct Setup {
-    pub start: Start,
+/// A setup, with what the program adds to it.
+pub struct NamedSetup {
+    pub setup: Setup,
     /// What to call a start that is not a soup.
     pub name: String,
-    pub rule: Rule,
-    pub universe: Universe,
-    /// Whether it is a torus that nothing named.
-    pub default_torus: bool,
-    pub engines: Engines,
+    /// The torus for the window to go to from the plane.
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "there is no window"))]
+    pub torus: Torus,
 }
 
 /// Who is asking, which decides the universe where nothing else does.
@@ -111,85 +105,50 @@ impl SetupArgs {
     }
 
     /// Reads the start. With none, it is a soup.
-    pub fn resolve(&self, front: Front) -> Result<Setup> {
+    pub fn resolve(&self, front: Front) -> Result<NamedSetup> {
         self.resolve_around(self.start.as_deref().map(open).transpose()?, front)
     }
 
     /// Like [`resolve`](Self::resolve), for a pattern and its name that are at hand.
-    pub fn resolve_around(&self, pattern: Option<(String, Document)>, front: Front) -> Result<Setup> {
+    pub fn resolve_around(&self, pattern: Option<(String, Document)>, front: Front) -> Result<NamedSetup> {
+        let options = self.options(front);
         let (name, document) = pattern.unzip();
-        let header = document.as_ref().map_or_else(Header::default, |document| document.header);
-        let (rule, engine) = (self.rule.unwrap_or(header.rule), self.engine.named());
-        let named_torus = self.size.or(header.torus);
-        let torus = named_torus.unwrap_or(crate::platform::default_torus());
-
-        let extent =
-            document.as_ref().map_or(self.soup_size.map(Torus::rect), |document| document.cells.measure().bounds);
-        let needs_torus = document.is_none() && self.soup_size.is_none()
-            || document.as_ref().is_some_and(|document| document.lists_dead_cells)
-            || rule.fills_empty_space();
-        let on_plane = match (named_torus, engine) {
-            _ if self.plane => true,
-            (Some(_), Some(EngineKind::HashLife)) => {
-                bail!("the hashlife engine cannot run on a torus; choose --plane or another engine")
-            }
-            (Some(_), _) => false,
-            (None, Some(kind)) => kind == EngineKind::HashLife,
-            (None, None) => {
-                !needs_torus && (front == Front::Headless || extent.is_some_and(|extent| !torus.holds(extent)))
-            }
+        let torus =
+            self.size.or(document.as_ref().and_then(|document| document.header.torus)).unwrap_or_else(default_torus);
+        let setup = match document {
+            Some(document) => Setup::new(document, options)?,
+            None => self.soup_setup(options)?,
         };
-        let universe = if on_plane { Universe::Plane } else { torus.into() };
+        Ok(NamedSetup { setup, name: name.unwrap_or_default(), torus })
+    }
 
-        let start = match document {
-            Some(document) => Start::Document(document).moved_to(universe),
-            None => {
-                ensure!(!on_plane || extent.is_some() || self.soup.is_none(), "a soup on the plane needs --soup-size");
-                let rect = extent.unwrap_or(if on_plane {
-                    Rect::centred(PLANE_SOUP_SIDE, PLANE_SOUP_SIDE)
-                } else {
-                    torus.rect()
-                });
-                Start::Soup(Soup {
-                    density: self.soup.unwrap_or(Density::DEFAULT),
-                    seed: self.seed.unwrap_or_else(Soup::fresh_seed),
-                    rect,
-                })
-            }
-        };
-        match start.check_fit(universe) {
-            Err(error @ SimulationError::DoesNotFit { extent, torus }) => {
-                let [width, height] =
-                    [extent.width().max(torus.width().into()), extent.height().max(torus.height().into())];
-                let loss = if header.torus == Some(torus) { loss_by_clipping(&start, torus) } else { String::new() };
-                bail!("{error}{loss}; choose --size {width}x{height} or larger, or --plane")
-            }
-            outcome => outcome?,
+    fn options(&self, front: Front) -> SetupOptions {
+        SetupOptions {
+            universe: if self.plane { Some(Universe::Plane) } else { self.size.map(Universe::Torus) },
+            rule: self.rule,
+            engine: EngineOptions { kind: self.engine.named(), max_memory: self.max_memory.map(|bytes| bytes.0) },
+            preferred: if front == Front::Window { default_torus().into() } else { Universe::Plane },
+            default_torus: Some(default_torus()),
         }
-        let engines = Engines { torus, named: engine, max_memory: self.max_memory.map(|bytes| bytes.0) };
-        Ok(Setup {
-            start,
-            name: name.unwrap_or_default(),
-            rule,
-            universe,
-            default_torus: !on_plane && named_torus.is_none(),
-            engines,
-        })
+    }
+
+    fn soup_setup(&self, options: SetupOptions) -> Result<Setup> {
+        let (density, seed) = (self.soup.unwrap_or(Density::DEFAULT), self.seed.unwrap_or_else(Soup::fresh_seed));
+        let covering = |rect| Ok(Setup::new(Soup { density, seed, rect }, options)?);
+        if let Some(size) = self.soup_size {
+            return covering(size.rect());
+        }
+        match Setup::full_of_soup(density, seed, options) {
+            Err(SimulationError::EndlessSoup) if self.soup.is_some() => bail!("a soup on the plane needs --soup-size"),
+            Err(SimulationError::EndlessSoup) => covering(Rect::centred(PLANE_SOUP_SIDE, PLANE_SOUP_SIDE)),
+            outcome => Ok(outcome?),
+        }
     }
 }
 
-impl Setup {
-    /// What to call the start, whatever it is.
-    pub fn title(&self) -> String {
-        title(&self.start, &self.name)
-    }
-
-    /// Starts the simulation on the engine that was named, or the best for so many generations.
-    pub fn simulation(self, generations: Option<u128>) -> Result<Simulation> {
-        let Self { start, rule, universe, engines: Engines { named, max_memory, .. }, .. } = self;
-        let workload = Workload { universe, rule, extent: start.extent(), generations, max_memory, interactive: false };
-        Ok(Simulation::new(workload.engine(named, Gpu::open)?, rule, start)?)
-    }
+/// In a page, it is small enough for a phone, and for a browser that has no hardware GPU.
+fn default_torus() -> Torus {
+    if cfg!(target_family = "wasm") { Torus::new(2048, 2048).unwrap_or(Torus::DEFAULT) } else { Torus::DEFAULT }
 }
 
 /// What to call a start that has this name unless it is a soup.
@@ -198,12 +157,6 @@ pub fn title(start: &Start, name: &str) -> String {
         Start::Soup(soup) => format!("soup {} seed {}", soup.density, soup.seed),
         Start::Document(_) => name.into(),
     }
-}
-
-/// What to add to the news that a pattern is larger than the torus that its own file names.
-pub fn loss_by_clipping(start: &Start, torus: Torus) -> String {
-    let lost = start.cells_outside(torus).map_or("some".into(), grouped);
-    format!(", its file's own; clipping it, as Golly does, would lose {lost} of its cells")
 }
 
 /// Finds a start by its path or name, and returns it with something short to call it.
@@ -223,13 +176,15 @@ fn open(start: &Path) -> Result<(String, Document)> {
 }
 
 /// Reads a pattern file, and returns it with something short to call it.
+#[cfg(feature = "app")]
 pub fn read_file(path: &Path) -> Result<(String, Document)> {
-    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
-    read_named(path, BufReader::with_capacity(1 << 16, file))
+    let file = std::fs::File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    read_named(path, io::BufReader::with_capacity(1 << 16, file))
 }
 
 /// Like [`read_file`], for contents that are at hand.
-pub fn read_named(path: &Path, contents: impl BufRead) -> Result<(String, Document)> {
+#[cfg(feature = "app")]
+pub fn read_named(path: &Path, contents: impl io::BufRead) -> Result<(String, Document)> {
     let document = format::read(contents).with_context(|| path.display().to_string())?;
     Ok((name_of(path, &document), document))
 }

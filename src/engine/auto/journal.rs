@@ -1,16 +1,12 @@
 //! All that has been done to an engine since it was empty, so that another can do it again.
 
 use crate::{
-    engine::{Engine, Ink, Result, run},
-    model::{Cells, Rule, Soup, Tile},
+    engine::{Change, Engine, Result, run},
+    model::{Cells, Rule},
 };
 
 pub(super) enum Entry {
-    Rule(Rule),
-    Sow(Soup),
-    Write(Tile),
-    Paint(Tile, Ink),
-    Place(Cells),
+    Change(Change),
     Advance(u128),
 }
 
@@ -22,13 +18,13 @@ pub(super) struct Journal {
 impl Journal {
     /// For an empty engine.
     pub fn new(rule: Rule) -> Self {
-        Self { entries: vec![Entry::Rule(rule)], bytes: 0 }
+        Self { entries: vec![Entry::Change(Change::Rule(rule))], bytes: 0 }
     }
 
     /// For an engine that holds these cells.
     pub fn from_cells(rule: Rule, cells: Cells) -> Self {
         let mut journal = Self::new(rule);
-        journal.add(Entry::Place(cells));
+        journal.add(Entry::Change(Change::Replace(cells)));
         journal
     }
 
@@ -44,12 +40,10 @@ impl Journal {
             *earlier = both;
             return;
         }
-        let cells_bytes = match &entry {
-            Entry::Write(tile) | Entry::Paint(tile, _) => size_of_val(tile.words()) as u64,
-            Entry::Place(cells) => cells.bytes(),
-            Entry::Rule(_) | Entry::Sow(_) | Entry::Advance(_) => 0,
+        self.bytes += match &entry {
+            Entry::Change(change) => change.bytes(),
+            Entry::Advance(_) => size_of::<Entry>() as u64,
         };
-        self.bytes += size_of::<Entry>() as u64 + cells_bytes;
         self.entries.push(entry);
     }
 
@@ -57,11 +51,7 @@ impl Journal {
     pub fn replay(&self, engine: &mut dyn Engine) -> Result<()> {
         for entry in &self.entries {
             match entry {
-                Entry::Rule(rule) => engine.set_rule(*rule)?,
-                Entry::Sow(soup) => engine.sow(soup)?,
-                Entry::Write(tile) => engine.write(tile)?,
-                Entry::Paint(tile, ink) => engine.paint(tile, *ink)?,
-                Entry::Place(cells) => engine.place(cells)?,
+                Entry::Change(change) => engine.apply(change)?,
                 // The last generation goes alone, in case the one before it is asked for.
                 &Entry::Advance(generations) => {
                     run(engine, generations.saturating_sub(1))?;

@@ -16,11 +16,12 @@ use self::{
     pace::Pace,
 };
 use super::{
-    Engine, EngineError, EngineKind, Ink, Pending, Result, Until, View,
+    Advance, CellSource, Change, Description, Engine, EngineError, EngineKind, Hardware, Pending, Result, StepLengths,
+    Until, View,
     gpu::host_digest,
     timing::{Clock, Trial},
 };
-use crate::model::{Cells, Measurement, Rect, Rule, Soup, Tile, Torus, Universe, Viewport};
+use crate::model::{Cells, Measurement, Rect, Rule, Tile, Torus, Universe, Viewport};
 
 /// The other engine takes over if it is this many times as fast.
 const WORTH_SWITCHING: f64 = 1.1;
@@ -28,7 +29,7 @@ const WORTH_SWITCHING: f64 = 1.1;
 const JOURNAL_ALLOWANCE: u64 = 1 << 20;
 
 /// Makes an empty engine of either kind.
-pub(super) type Maker = Box<dyn Fn(EngineKind, Rule) -> Result<Box<dyn Engine>>>;
+pub(super) type Maker = Box<dyn Fn(EngineKind, Rule) -> Result<Box<dyn Engine>> + Send>;
 
 pub(super) struct AutoEngine {
     torus: Torus,
@@ -57,9 +58,13 @@ pub(super) fn report_failure(error: &EngineError) {
 impl AutoEngine {
     /// Starts on an empty engine.
     pub fn new(engine: Box<dyn Engine>, torus: Torus, rule: Rule, make: Maker, clock: Clock) -> Self {
-        let journal = (engine.kind() == EngineKind::Gpu).then(|| Journal::new(rule));
+        let journal = (engine.description().kind == EngineKind::Gpu).then(|| Journal::new(rule));
         let (engine, pace) = (Some(engine), Pace::new());
         Self { torus, rule, engine, make, clock, pace, journal, gpu_has_failed: false, digests_by: None }
+    }
+
+    fn kind(&self) -> EngineKind {
+        self.description().kind
     }
 
     fn engine(&mut self) -> Result<&mut dyn Engine> {
@@ -154,75 +159,65 @@ impl AutoEngine {
 
     /// Times an empty engine on these cells. If it is the faster, it is left holding them.
     fn is_faster(&self, challenger: &mut dyn Engine, cells: &Cells, trial: Trial) -> Result<bool> {
-        challenger.place(cells)?;
+        let load = Change::Replace(cells.clone());
+        challenger.apply(&load)?;
         let ratio = trial.rate_of(challenger, &self.clock)? / self.pace.rate();
-        log::info!("the {} engine runs at {ratio:.2} times the {} engine", challenger.kind(), self.kind());
+        log::info!("the {} engine runs at {ratio:.2} times the {} engine", challenger.description().kind, self.kind());
         if ratio < WORTH_SWITCHING {
             return Ok(false);
         }
-        challenger.clear()?;
-        challenger.place(cells)?;
+        challenger.apply(&load)?;
         Ok(true)
     }
 }
 
 impl Engine for AutoEngine {
-    fn kind(&self) -> EngineKind {
-        self.engine.as_ref().map_or(EngineKind::Gpu, |engine| engine.kind())
+    fn description(&self) -> Description {
+        let lost = || Description { kind: EngineKind::Gpu, hardware: Hardware::Device(String::new()) };
+        self.engine.as_ref().map_or_else(lost, |engine| engine.description())
     }
 
-    fn hardware(&self) -> String {
-        self.engine.as_ref().map(|engine| engine.hardware()).unwrap_or_default()
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        // After a failure here, the CPU need not redo the work whose cells are being replaced.
+        if matches!(change, Change::Replace(cells) if cells.has_two_states()) {
+            self.restart_journal(&Cells::default());
+        }
+        self.attempt(|engine| engine.apply(change))?;
+        if let Change::Rule(rule) = *change {
+            self.rule = rule;
+        }
+        self.note(|| Entry::Change(change.clone()))
     }
 
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
+        let advance = self.attempt_timed(|engine| engine.advance(generations, budget))?;
+        self.pace.add_generations(generations, advance.generations());
+        self.note(|| Entry::Advance(advance.generations()))?;
+        Ok(advance)
+    }
+
+    fn step_lengths(&self, run: u128) -> StepLengths {
+        self.engine.as_ref().map_or(StepLengths::in_passes_of(1), |engine| engine.step_lengths(run))
+    }
+
+    fn wait(&mut self, until: Until) -> Result<()> {
+        let wait = |engine: &mut dyn Engine| engine.wait(until);
+        match until {
+            // A trial takes a while, so it comes only when the caller can wait and means to go on.
+            Until::Ready => self.attempt_timed(wait).and_then(|()| self.reconsider()),
+            Until::Finished => self.attempt_timed(wait),
+            Until::Prepared(_) => self.attempt(wait),
+        }
+    }
+}
+
+impl CellSource for AutoEngine {
     fn universe(&self) -> Universe {
         self.torus.into()
     }
 
-    fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.attempt(|engine| engine.set_rule(rule))?;
-        self.rule = rule;
-        self.note(|| Entry::Rule(rule))
-    }
-
-    fn clear(&mut self) -> Result<()> {
-        self.restart_journal(&Cells::default());
-        self.attempt(|engine| engine.clear())
-    }
-
-    fn sow(&mut self, soup: &Soup) -> Result<()> {
-        self.attempt(|engine| engine.sow(soup))?;
-        self.note(|| Entry::Sow(*soup))
-    }
-
-    fn write(&mut self, tile: &Tile) -> Result<()> {
-        self.attempt(|engine| engine.write(tile))?;
-        self.note(|| Entry::Write(tile.clone()))
-    }
-
-    fn paint(&mut self, tile: &Tile, ink: Ink) -> Result<()> {
-        self.attempt(|engine| engine.paint(tile, ink))?;
-        self.note(|| Entry::Paint(tile.clone(), ink))
-    }
-
-    fn place(&mut self, cells: &Cells) -> Result<()> {
-        self.attempt(|engine| engine.place(cells))?;
-        self.note(|| Entry::Place(cells.clone()))
-    }
-
     fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         self.attempt(|engine| engine.fetch(rect)?.wait()).map(Pending::known)
-    }
-
-    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        let done = self.attempt_timed(|engine| engine.advance(generations, budget))?;
-        self.pace.add_generations(generations, done);
-        self.note(|| Entry::Advance(done))?;
-        Ok(done)
-    }
-
-    fn prepare(&mut self, generations: u128) -> Result<()> {
-        self.attempt(|engine| engine.prepare(generations))
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {
@@ -233,7 +228,7 @@ impl Engine for AutoEngine {
         let kind = self.kind();
         let digests_by = *self.digests_by.get_or_insert(kind);
         let digest = |engine: &mut dyn Engine| {
-            if engine.kind() == digests_by { engine.digest()?.wait() } else { host_digest(engine) }
+            if engine.description().kind == digests_by { engine.digest()?.wait() } else { host_digest(engine) }
         };
         self.attempt(digest).map(Pending::known)
     }
@@ -244,12 +239,6 @@ impl Engine for AutoEngine {
 
     fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
         self.attempt(|engine| engine.view_before(viewport)?.map(on_host).transpose())
-    }
-
-    fn wait(&mut self, until: Until) -> Result<()> {
-        self.attempt_timed(|engine| engine.wait(until))?;
-        // A trial takes a while, so it comes only when the caller can wait and means to go on.
-        if until == Until::Ready { self.reconsider() } else { Ok(()) }
     }
 }
 

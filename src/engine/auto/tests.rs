@@ -1,61 +1,71 @@
 //! The choice and the recovery, on engines whose rates and failures are made up.
 
-use std::{cell::Cell, rc::Rc};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::*;
 use crate::{
-    engine::{CpuEngine, Gpu, GpuEngine, choice, run},
-    model::Density,
+    engine::{CpuEngine, Gpu, GpuEngine, Ink, choice, run},
+    model::{Density, Soup},
 };
 
 /// What all the made-up engines of a test share.
-struct World {
-    now: Cell<Duration>,
+#[derive(Clone)]
+struct World(Arc<Mutex<Conditions>>);
+
+struct Conditions {
+    now: Duration,
     /// In generations a second.
-    gpu_rate: Cell<f64>,
-    cpu_rate: Cell<f64>,
+    gpu_rate: f64,
+    cpu_rate: f64,
     /// How many more calls the GPU answers.
-    gpu_calls_left: Cell<u64>,
+    gpu_calls_left: u64,
+}
+
+impl World {
+    fn get(&self) -> MutexGuard<'_, Conditions> {
+        self.0.lock().unwrap()
+    }
 }
 
 /// A real engine that takes made-up time, and as the GPU may fail.
-struct Pretender {
+struct FakeEngine {
     kind: EngineKind,
     cells: CpuEngine,
-    world: Rc<World>,
+    world: World,
 }
 
-impl Pretender {
+impl FakeEngine {
     fn cells(&mut self) -> Result<&mut CpuEngine> {
         if self.kind == EngineKind::Gpu {
-            let left = self.world.gpu_calls_left.get().checked_sub(1);
-            self.world.gpu_calls_left.set(left.ok_or(EngineError::WorkNotDone { adapter: "a pretender".into() })?);
+            let calls_left = &mut self.world.get().gpu_calls_left;
+            *calls_left = calls_left.checked_sub(1).ok_or(EngineError::WorkNotDone { adapter: "a fake".into() })?;
         }
         Ok(&mut self.cells)
     }
 }
 
-impl Engine for Pretender {
-    fn kind(&self) -> EngineKind {
-        self.kind
+impl Engine for FakeEngine {
+    fn description(&self) -> Description {
+        Description { kind: self.kind, ..self.cells.description() }
     }
-    fn hardware(&self) -> String {
-        self.kind.to_string()
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        self.cells()?.apply(change)
     }
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
+        let rate = if self.kind == EngineKind::Gpu { self.world.get().gpu_rate } else { self.world.get().cpu_rate };
+        let done = generations.min((rate * budget.as_secs_f64()).ceil() as u128);
+        run(self.cells()?, done)?;
+        self.world.get().now += Duration::from_secs_f64(done as f64 / rate);
+        Ok(Advance::Done(done))
+    }
+    fn step_lengths(&self, run: u128) -> StepLengths {
+        self.cells.step_lengths(run)
+    }
+}
+
+impl CellSource for FakeEngine {
     fn universe(&self) -> Universe {
         self.cells.universe()
-    }
-    fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.cells()?.set_rule(rule)
-    }
-    fn clear(&mut self) -> Result<()> {
-        self.cells()?.clear()
-    }
-    fn sow(&mut self, soup: &Soup) -> Result<()> {
-        self.cells()?.sow(soup)
-    }
-    fn write(&mut self, tile: &Tile) -> Result<()> {
-        self.cells()?.write(tile)
     }
     fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         self.cells()?.fetch(rect)
@@ -69,13 +79,6 @@ impl Engine for Pretender {
     fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
         self.cells()?.view_before(viewport)
     }
-    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        let rate = if self.kind == EngineKind::Gpu { self.world.gpu_rate.get() } else { self.world.cpu_rate.get() };
-        let done = generations.min((rate * budget.as_secs_f64()).ceil() as u128);
-        run(self.cells()?, done)?;
-        self.world.now.set(self.world.now.get() + Duration::from_secs_f64(done as f64 / rate));
-        Ok(done)
-    }
 }
 
 fn torus() -> Torus {
@@ -86,32 +89,32 @@ fn soup(seed: u64, side: u64) -> Soup {
     Soup { density: Density::DEFAULT, seed, rect: Rect::centred(side, side) }
 }
 
-fn world(gpu_rate: f64, cpu_rate: f64) -> Rc<World> {
-    let (now, gpu_calls_left) = (Cell::default(), Cell::new(u64::MAX));
-    Rc::new(World { now, gpu_rate: gpu_rate.into(), cpu_rate: cpu_rate.into(), gpu_calls_left })
+fn world(gpu_rate: f64, cpu_rate: f64) -> World {
+    World(Arc::new(Mutex::new(Conditions { now: Duration::ZERO, gpu_rate, cpu_rate, gpu_calls_left: u64::MAX })))
 }
 
-fn maker(world: &Rc<World>) -> Maker {
+fn maker(world: &World) -> Maker {
     let world = world.clone();
     Box::new(move |kind, rule| {
-        Ok(Box::new(Pretender { kind, cells: CpuEngine::new(torus(), rule)?, world: world.clone() }))
+        Ok(Box::new(FakeEngine { kind, cells: CpuEngine::new(torus(), rule)?, world: world.clone() }))
     })
 }
 
-fn clock(world: &Rc<World>) -> Clock {
+fn clock(world: &World) -> Clock {
     let world = world.clone();
-    Box::new(move || world.now.get())
+    Box::new(move || world.get().now)
 }
 
-fn auto(first: EngineKind, world: &Rc<World>) -> AutoEngine {
+fn auto(first: EngineKind, world: &World) -> AutoEngine {
     AutoEngine::new(maker(world)(first, Rule::LIFE).unwrap(), torus(), Rule::LIFE, maker(world), clock(world))
 }
 
 /// Runs for about so long at the faster engine's rate, and returns how many times that it took.
 fn slowdown(engine: &mut AutoEngine, world: &World, seconds: f64) -> f64 {
-    let (start, best_rate) = (world.now.get(), world.gpu_rate.get().max(world.cpu_rate.get()));
+    let Conditions { now: start, gpu_rate, cpu_rate, .. } = *world.get();
+    let best_rate = gpu_rate.max(cpu_rate);
     run(engine, (best_rate * seconds) as u128).unwrap();
-    (world.now.get() - start).as_secs_f64() / seconds
+    (world.get().now - start).as_secs_f64() / seconds
 }
 
 #[test]
@@ -120,7 +123,7 @@ fn the_first_engine_is_the_one_that_is_measured_to_be_faster() {
         [(1e2, EngineKind::Cpu), (9e3, EngineKind::Cpu), (11e3, EngineKind::Gpu), (1e5, EngineKind::Gpu)]
     {
         let world = world(gpu_rate, 1e4);
-        let sample = |kind| Ok((maker(&world)(kind, Rule::LIFE)?, 12));
+        let sample = |kind| maker(&world)(kind, Rule::LIFE);
         assert_eq!(choice::faster_on_a_soup(sample, &clock(&world)).unwrap(), faster, "{gpu_rate}");
     }
 }
@@ -143,11 +146,11 @@ fn it_changes_its_mind_when_the_rates_change_and_keeps_its_cells() {
     let (mut engine, mut plain) = (auto(EngineKind::Gpu, &world), CpuEngine::new(torus(), Rule::LIFE).unwrap());
     let restless = "B35/S236".parse().unwrap();
     for engine in [&mut engine as &mut dyn Engine, &mut plain] {
-        engine.set_rule(restless).unwrap();
-        engine.sow(&soup(1, 30)).unwrap();
+        engine.apply(&Change::Rule(restless)).unwrap();
+        engine.apply(&Change::Sow(soup(1, 30))).unwrap();
     }
     for (cpu_rate, faster) in [(1000.0, EngineKind::Gpu), (8000.0, EngineKind::Cpu), (1000.0, EngineKind::Gpu)] {
-        world.cpu_rate.set(cpu_rate);
+        world.get().cpu_rate = cpu_rate;
         run(&mut engine, 100_001).unwrap();
         run(&mut plain, 100_001).unwrap();
         assert_eq!(engine.kind(), faster);
@@ -159,17 +162,17 @@ fn it_changes_its_mind_when_the_rates_change_and_keeps_its_cells() {
 /// Does a little of everything, and returns every answer.
 fn exercise(engine: &mut dyn Engine) -> Result<impl PartialEq + std::fmt::Debug + use<>> {
     let brush = |seed| soup(seed, 9).tile(Rect::centred(9, 9));
-    engine.sow(&soup(1, 30))?;
+    engine.apply(&Change::Sow(soup(1, 30)))?;
     run(engine, 5)?;
     let early = engine.measure()?.wait()?;
-    engine.clear()?;
-    engine.place(&soup(2, 33).tile(Rect::centred(33, 33)).into())?;
+    engine.apply(&Change::clear())?;
+    engine.apply(&Change::Replace(soup(2, 33).tile(Rect::centred(33, 33)).into()))?;
     run(engine, 20)?;
-    engine.set_rule(Rule::from_masks(0b100_1000, 0b1100))?;
-    engine.write(&brush(3))?;
+    engine.apply(&Change::Rule(Rule::from_masks(0b100_1000, 0b1100)))?;
+    engine.apply(&Change::Write(brush(3)))?;
     run(engine, 7)?;
-    engine.paint(&brush(4), Ink::Dead)?;
-    engine.erase(Rect::new(3, 3, 5, 5))?;
+    engine.apply(&Change::Stamp(brush(4).into(), Ink::Dead))?;
+    engine.apply(&Change::Erase(Rect::new(3, 3, 5, 5)))?;
     run(engine, 6)?;
     run(engine, 1)?;
     let viewport = Viewport::whole(torus(), 1);
@@ -183,11 +186,11 @@ fn wherever_the_gpu_fails_every_answer_is_right() {
     let expected = exercise(&mut CpuEngine::new(torus(), Rule::LIFE).unwrap()).unwrap();
     for calls in 0.. {
         let world = world(1e4, 1e4);
-        world.gpu_calls_left.set(calls);
+        world.get().gpu_calls_left = calls;
         let mut engine = auto(EngineKind::Gpu, &world);
         assert_eq!(exercise(&mut engine).unwrap(), expected, "after {calls} calls");
         if engine.kind() == EngineKind::Gpu {
-            assert!(calls > 15);
+            assert!(calls > 12);
             break;
         }
     }
@@ -196,10 +199,10 @@ fn wherever_the_gpu_fails_every_answer_is_right() {
 #[test]
 fn a_gpu_that_fails_its_trial_is_not_tried_again() {
     let world = world(1e5, 1e3);
-    world.gpu_calls_left.set(0);
+    world.get().gpu_calls_left = 0;
     let mut engine = auto(EngineKind::Cpu, &world);
     run(&mut engine, 5000).unwrap();
-    world.gpu_calls_left.set(u64::MAX);
+    world.get().gpu_calls_left = u64::MAX;
     run(&mut engine, 50_000).unwrap();
     assert_eq!(engine.kind(), EngineKind::Cpu);
 }
@@ -209,11 +212,11 @@ fn a_journal_of_endless_edits_stays_small() {
     let world = world(1e4, 1e4);
     let mut engine = auto(EngineKind::Gpu, &world);
     for seed in 0..10_000 {
-        engine.write(&soup(seed, 33).tile(Rect::centred(33, 33))).unwrap();
+        engine.apply(&Change::Write(soup(seed, 33).tile(Rect::centred(33, 33)))).unwrap();
         assert!(engine.journal.as_ref().unwrap().bytes() < 2 * JOURNAL_ALLOWANCE);
     }
     let cells = engine.read(torus().rect()).unwrap();
-    world.gpu_calls_left.set(0);
+    world.get().gpu_calls_left = 0;
     assert_eq!((engine.read(torus().rect()).unwrap(), engine.kind()), (cells, EngineKind::Cpu));
 }
 
@@ -223,7 +226,7 @@ fn digests_still_compare_after_a_real_device_is_lost() {
     let first = Box::new(GpuEngine::new(&gpu, torus(), Rule::LIFE).unwrap());
     let world = world(1e4, 1e4);
     let mut engine = AutoEngine::new(first, torus(), Rule::LIFE, maker(&world), clock(&world));
-    engine.sow(&soup(1, 30)).unwrap();
+    engine.apply(&Change::Sow(soup(1, 30))).unwrap();
     run(&mut engine, 12).unwrap();
     let before = engine.digest().unwrap().wait().unwrap();
     gpu.device().destroy();

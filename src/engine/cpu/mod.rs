@@ -3,6 +3,7 @@
 mod activity;
 mod kernel;
 mod layout;
+mod options;
 mod planes;
 mod store;
 
@@ -12,6 +13,7 @@ use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use rayon::prelude::*;
 use web_time::Instant;
 
+pub use self::options::{CpuOptions, Instructions};
 use self::{
     activity::{Activity, Outcome},
     kernel::{Block, Pass},
@@ -19,8 +21,11 @@ use self::{
     store::Store,
 };
 use super::{
-    Engine, EngineError, EngineKind, Pending, Result, View,
+    Advance, CellSource, Change, Description, Engine, EngineError, EngineKind, Hardware, Pending, Result, Skipping,
+    StepLengths, View,
     circuit::{AnyRule, Life},
+    editing::{self, Editable},
+    hashing::hash,
     on_grid,
     polynomial::Polynomial,
 };
@@ -68,6 +73,11 @@ pub struct CpuEngine {
 impl CpuEngine {
     /// An empty torus.
     pub fn new(torus: Torus, rule: Rule) -> Result<Self> {
+        Self::with_options(torus, rule, CpuOptions::default())
+    }
+
+    /// An empty torus, stepped with other settings than the usual ones.
+    pub fn with_options(torus: Torus, rule: Rule, options: CpuOptions) -> Result<Self> {
         let layout = Layout::new(torus);
         let a_tile = 4 * layout.tile_words()
             + size_of::<(Option<Measurement>, Option<u64>)>()
@@ -79,8 +89,8 @@ impl CpuEngine {
         Ok(Self {
             torus,
             rule,
-            level: Level::new(),
-            skips: true,
+            level: if options.instructions == Instructions::Widest { Level::new() } else { Level::baseline() },
+            skips: options.skipping != Skipping::Never,
             layout,
             current: store(torus, layout)?,
             other: store(torus, layout)?,
@@ -91,20 +101,6 @@ impl CpuEngine {
             measurements: vec![None; layout.tiles()],
             digests: vec![None; layout.tiles()],
         })
-    }
-
-    /// Steps settled tiles too, so that a rate is that of the kernel alone.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn without_skipping(self) -> Self {
-        Self { skips: false, ..self }
-    }
-
-    /// Uses only the instructions that every processor of this architecture has.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn with_baseline_instructions(self) -> Self {
-        Self { level: Level::baseline(), ..self }
     }
 
     /// Steps some more tiles, in a pass of at most so many generations. If that finishes the pass, it
@@ -262,27 +258,38 @@ fn step_tile<S: Simd>(
 }
 
 impl Engine for CpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Cpu
-    }
-
-    fn hardware(&self) -> String {
+    fn description(&self) -> Description {
         fn vector_bits<S: Simd>(_: S) -> usize {
             16 * S::u16s::LEN
         }
-        let bits = dispatch!(self.level, simd => vector_bits(simd));
-        let threads = rayon::current_num_threads();
-        format!(
-            "{}, {threads} thread{}, {bits}-bit vectors",
-            crate::platform::processor_name(),
-            if threads == 1 { "" } else { "s" }
-        )
+        let (threads, bits) = (rayon::current_num_threads(), dispatch!(self.level, simd => vector_bits(simd)));
+        Description { kind: EngineKind::Cpu, hardware: Hardware::Processor { threads, vector_bits: Some(bits) } }
     }
 
-    fn universe(&self) -> Universe {
-        self.torus.into()
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        editing::apply(self, change)
     }
 
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
+        // From inside the pool, a pass starts without waking a thread.
+        let many_passes = generations > HALO as u128 && self.layout.tiles() >= WORTH_SHARING;
+        let done =
+            if many_passes { rayon::scope(|_| self.run(generations, budget)) } else { self.run(generations, budget) };
+        Ok(match &self.underway {
+            Some(pass) if done == 0 && generations > 0 => {
+                let share_of_pass = pass.outcomes.len() as f64 / pass.tiles.len() as f64;
+                Advance::Working { share: share_of_pass * pass.generations as f64 / generations as f64 }
+            }
+            _ => Advance::Done(done),
+        })
+    }
+
+    fn step_lengths(&self, _: u128) -> StepLengths {
+        StepLengths::in_passes_of(HALO as u128)
+    }
+}
+
+impl Editable for CpuEngine {
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         (self.rule, self.underway) = (rule, None);
         Ok(())
@@ -315,6 +322,12 @@ impl Engine for CpuEngine {
         let level = self.level;
         self.edit(tile.rect(), |planes, whole, part| dispatch!(level, _ => planes::import(planes, whole, part, tile)))
     }
+}
+
+impl CellSource for CpuEngine {
+    fn universe(&self) -> Universe {
+        self.torus.into()
+    }
 
     fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         let corner = self.torus.rect().corner();
@@ -325,12 +338,6 @@ impl Engine for CpuEngine {
         Ok(Pending::known(cells.moved(corner.x, corner.y)))
     }
 
-    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        // From inside the pool, a pass starts without waking a thread.
-        let many_passes = generations > HALO as u128 && self.layout.tiles() >= WORTH_SHARING;
-        Ok(if many_passes { rayon::scope(|_| self.run(generations, budget)) } else { self.run(generations, budget) })
-    }
-
     fn measure(&mut self) -> Result<Pending<Measurement>> {
         let Self { level, layout, ref current, .. } = *self;
         let corner = self.torus.rect().corner();
@@ -339,7 +346,7 @@ impl Engine for CpuEngine {
     }
 
     fn digest(&mut self) -> Result<Pending<u64>> {
-        let digest = |tile| super::hash((tile, self.current.tile(tile)));
+        let digest = |tile| hash((tile, self.current.tile(tile)));
         Ok(Pending::known(survey(&self.activity, &mut self.digests, digest).fold(0, u64::wrapping_add)))
     }
 

@@ -113,7 +113,7 @@ impl<'a> Commands<'a> {
     pub fn fetch<T>(
         self,
         sources: &[wgpu::BufferSlice<'_>],
-        decode: impl Fn(&[u8]) -> T + 'static,
+        decode: impl Fn(&[u8]) -> T + Send + 'static,
     ) -> Result<Pending<T>> {
         let (gpu, proof, encoder) = self.finish();
         gpu.check()?;

@@ -14,7 +14,12 @@ use super::{
     torus::{self, DeviceTorus},
 };
 use crate::{
-    engine::{Engine, EngineKind, Ink, Pending, Result, Until, View, on_grid},
+    engine::{
+        Advance, CellSource, Change, Description, Engine, EngineKind, Hardware, Ink, Pending, Result, StepLengths,
+        Until, View,
+        editing::{self, Editable},
+        on_grid,
+    },
     model::{Measurement, Rect, Rule, Soup, Tile, Torus, Universe, Viewport},
 };
 
@@ -71,18 +76,33 @@ impl GpuEngine {
 }
 
 impl Engine for GpuEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::Gpu
+    fn description(&self) -> Description {
+        Description { kind: EngineKind::Gpu, hardware: Hardware::Device(self.torus.slabs.gpu.name()) }
     }
 
-    fn hardware(&self) -> String {
-        self.torus.slabs.gpu.name()
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        editing::apply(self, change)
     }
 
-    fn universe(&self) -> Universe {
-        self.torus.layout.torus.into()
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
+        let done = self.stepping.advance(&mut self.torus, generations, budget)?;
+        Ok(if done == 0 && generations > 0 { Advance::DeviceBusy } else { Advance::Done(done) })
     }
 
+    fn step_lengths(&self, _: u128) -> StepLengths {
+        StepLengths::in_passes_of(self.stepping.kernels.basic().generations.into())
+    }
+
+    fn wait(&mut self, until: Until) -> Result<()> {
+        match until {
+            Until::Ready => self.stepping.wait_for_room(),
+            Until::Finished => self.stepping.finish(),
+            Until::Prepared(generations) => self.stepping.prepare(generations),
+        }
+    }
+}
+
+impl Editable for GpuEngine {
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.stepping.disturb(&mut self.torus);
         self.stepping.kernels.set_rule(rule);
@@ -118,18 +138,16 @@ impl Engine for GpuEngine {
         let DeviceTorus { layout, slabs, editor, .. } = &mut self.torus;
         editor.write(layout, slabs, tile, rect, Some(ink))
     }
+}
+
+impl CellSource for GpuEngine {
+    fn universe(&self) -> Universe {
+        self.torus.layout.torus.into()
+    }
 
     fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
         let DeviceTorus { layout, slabs, editor, .. } = &self.torus;
         editor.fetch(layout, slabs, on_grid(layout.torus, rect)?)
-    }
-
-    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        self.stepping.advance(&mut self.torus, generations, budget)
-    }
-
-    fn prepare(&mut self, generations: u128) -> Result<()> {
-        self.stepping.prepare(generations)
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {
@@ -146,10 +164,6 @@ impl Engine for GpuEngine {
 
     fn view_before(&mut self, viewport: Viewport) -> Result<Option<View>> {
         self.stepping.other_is_previous.then(|| self.view_of(Side::Other, viewport)).transpose()
-    }
-
-    fn wait(&mut self, until: Until) -> Result<()> {
-        self.stepping.wait(until)
     }
 }
 
@@ -169,7 +183,7 @@ mod tests {
     fn one_lost_submission_spoils_every_later_result() {
         let gpu = Gpu::open().unwrap();
         let (mut engine, mut bystander) = (soup_on(&gpu, 100), soup_on(&gpu, 100));
-        engine.prepare(6).unwrap();
+        engine.wait(Until::Prepared(6)).unwrap();
         engine.measure().unwrap().wait().unwrap();
 
         // Its ticket is issued, and none of its commands run.

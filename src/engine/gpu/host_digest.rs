@@ -2,14 +2,14 @@
 
 use super::layout::TEXEL_CELLS;
 use crate::{
-    engine::{Engine, Result},
+    engine::{CellSource, Result},
     model::{Point, threefry},
 };
 
 const BAND_CELLS: u64 = 1 << 24;
 
 /// The digest that a GPU engine would give of another engine's cells.
-pub(crate) fn host_digest(engine: &mut dyn Engine) -> Result<u64> {
+pub(crate) fn host_digest(engine: &mut dyn CellSource) -> Result<u64> {
     let whole = engine.universe().rect();
     let mut sum = [0_u32; 2];
     for band in whole.bands(BAND_CELLS) {
@@ -46,7 +46,7 @@ fn every_fourth(cells: u64) -> u32 {
 mod tests {
     use super::*;
     use crate::{
-        engine::{Gpu, GpuEngine},
+        engine::{Gpu, GpuEngine, editing::Editable},
         model::{Density, Rect, Rule, Soup, Torus},
     };
 

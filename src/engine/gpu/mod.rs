@@ -35,6 +35,8 @@ pub use device::Gpu;
 pub use engine::GpuEngine;
 pub(crate) use host_digest::host_digest;
 pub use kernel::{Circuit, Kernel, Method};
-pub use options::{Options, Skipping};
+pub use options::Options;
 pub use survey::DeviceView;
 pub use warm_up::WarmUp;
+
+pub use super::Skipping;

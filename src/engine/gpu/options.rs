@@ -4,7 +4,7 @@ use std::{path::PathBuf, time::Duration};
 
 use super::kernel::Kernel;
 use crate::{
-    engine::{EngineError, Result},
+    engine::{EngineError, Result, Skipping},
     platform,
 };
 
@@ -26,17 +26,6 @@ pub struct Options {
     pub tile_rows: u32,
     /// When to skip sleeping tiles.
     pub skipping: Skipping,
-}
-
-/// When an engine skips the tiles that cannot have changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Skipping {
-    /// When that is faster.
-    Auto,
-    /// Even when it is slower.
-    Always,
-    /// Never, so that a rate is that of the kernel alone.
-    Never,
 }
 
 impl Default for Options {

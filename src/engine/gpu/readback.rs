@@ -25,7 +25,7 @@ pub(super) fn submit_and_fetch<T>(
     proof: &Proof,
     mut encoder: wgpu::CommandEncoder,
     sources: &[wgpu::BufferSlice<'_>],
-    decode: impl Fn(&[u8]) -> T + 'static,
+    decode: impl Fn(&[u8]) -> T + Send + 'static,
 ) -> Pending<T> {
     let sources = [sources, &[proof.acknowledged.slice(..)]].concat();
     let size = sources.iter().map(wgpu::BufferSlice::size).sum();
@@ -42,7 +42,7 @@ pub(super) fn submit_and_fetch<T>(
     Pending::new(Readback { gpu: gpu.clone(), buffer, submission, mapping: Some(mapping), decode })
 }
 
-impl<T, F: Fn(&[u8]) -> T> Source<T> for Readback<F> {
+impl<T, F: Fn(&[u8]) -> T + Send> Source<T> for Readback<F> {
     fn is_ready(&mut self) -> Result<bool> {
         if let Some(mapping) = &self.mapping {
             self.gpu.poll(wgpu::PollType::Poll)?;

@@ -2,13 +2,12 @@
 //!
 //! Each variant is a new job for the driver's compiler, and those do get such long shaders wrong.
 
-use std::time::Duration;
-
 use super::{
+    Skipping,
     device::Gpu,
     kernel::Kernel,
     layout::{Layout, TEXEL_CELLS},
-    options::{LOWEST_TILE, Skipping},
+    options::LOWEST_TILE,
     schedule::Schedule,
     shaders::{PARTS, StepShader},
     slabs::{self, Stepper},
@@ -16,7 +15,7 @@ use super::{
     torus::DeviceTorus,
 };
 use crate::{
-    engine::{Engine, Pending, ReferenceEngine, Result},
+    engine::{self, CellSource, Pending, ReferenceEngine, Result, editing::Editable},
     model::{Density, Rect, Soup, Tile, Torus},
 };
 
@@ -57,7 +56,7 @@ impl SampleCase {
         reference.sow(&soup)?;
         let (mut expected, mut last_pass_stirs) = (reference.read(torus.rect())?, false);
         for _ in 0..passes {
-            reference.advance(kernel.generations.into(), Duration::MAX)?;
+            engine::run(&mut reference, kernel.generations.into())?;
             let cells = reference.read(torus.rect())?;
             last_pass_stirs = cells != expected;
             expected = cells;

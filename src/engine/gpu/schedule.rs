@@ -5,9 +5,9 @@
 //! then brings those figures, which keeps all bookkeeping out of a young soup's kernel.
 
 use super::{
+    Skipping,
     kernel::Kernel,
     layout::{Layout, TEXEL_CELLS},
-    options::Skipping,
 };
 use crate::model::{Rect, Rule};
 

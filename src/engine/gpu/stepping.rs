@@ -15,10 +15,7 @@ use super::{
     torus::DeviceTorus,
     tuner::TRIAL,
 };
-use crate::{
-    engine::{Result, Until},
-    model::Rule,
-};
+use crate::{engine::Result, model::Rule};
 
 /// A pass costs at least this many generations, for the memory that it moves. So does a count.
 const CHEAPEST_PASS: u32 = 6;
@@ -110,7 +107,7 @@ impl Stepping {
         (self.gpu.rate() * LONGEST_SUBMISSION.as_secs_f64() / f64::from(CHEAPEST_PASS)) as u64
     }
 
-    /// As [`Engine::advance`](crate::engine::Engine::advance).
+    /// Submits as many of `generations` as fit the budget, and returns how many that was.
     pub fn advance(&mut self, torus: &mut DeviceTorus, generations: u128, budget: Duration) -> Result<u128> {
         self.take_in_landings(usize::MAX)?;
         let repeats = self.schedule.period().map_or(0, |period| generations - generations % u128::from(period));
@@ -243,7 +240,7 @@ impl Stepping {
         }
     }
 
-    /// As [`Engine::prepare`](crate::engine::Engine::prepare).
+    /// Compiles the shaders for a run of so many generations, and waits until the device is idle.
     pub fn prepare(&mut self, generations: u128) -> Result<()> {
         /// Enough to take in a probe.
         const MOST_REHEARSED: usize = 256;
@@ -264,15 +261,17 @@ impl Stepping {
             requests.push(self.kernels.request(schedule.next_is_tracked(), last_pass));
         }
         self.kernels.prepare(&requests)?;
-        self.wait(Until::Finished)
+        self.finish()
     }
 
-    /// As [`Engine::wait`](crate::engine::Engine::wait).
-    pub fn wait(&mut self, until: Until) -> Result<()> {
-        if until == Until::Finished {
-            self.gpu.poll(wgpu::PollType::wait_indefinitely())?;
-            return self.take_in_landings(0);
-        }
+    /// Waits until the device has done all that it was given.
+    pub fn finish(&mut self) -> Result<()> {
+        self.gpu.poll(wgpu::PollType::wait_indefinitely())?;
+        self.take_in_landings(0)
+    }
+
+    /// Waits until [`advance`](Self::advance) would submit more.
+    pub fn wait_for_room(&mut self) -> Result<()> {
         if let Some(request) = self.awaited.take() {
             self.kernels.wait_for(&request)?;
         }

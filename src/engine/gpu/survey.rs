@@ -76,7 +76,7 @@ fn survey<Sums: bytemuck::AnyBitPattern, T>(
     slabs: &mut Slabs,
     most_cells: u64,
     chore: Chore,
-    decode: impl Fn(Sums) -> T + 'static,
+    decode: impl Fn(Sums) -> T + Send + 'static,
 ) -> Result<Pending<T>> {
     let (gpu, whole) = (&slabs.gpu.clone(), layout.torus.rect());
     let totals = gpu.storage("totals", size_of::<Sums>() as u64);

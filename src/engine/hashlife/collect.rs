@@ -2,6 +2,8 @@
 
 use std::io;
 
+use fixedbitset::FixedBitSet;
+
 use super::forest::{EMPTY, Forest, Id, PENDING, UNKNOWN};
 
 /// Anything that holds squares which must survive.
@@ -23,10 +25,9 @@ enum Keep {
 
 /// Frees at least half of the forest if it can, and moves what is left to the ends.
 pub(super) fn collect(forest: &mut Forest, roots: &mut dyn Roots) -> io::Result<()> {
-    let mut marks = Marks::default();
+    let mut marks = FixedBitSet::with_capacity(forest.capacity());
     for keep in [Keep::Recent, Keep::Futures, Keep::Essentials] {
-        marks.words.clear();
-        marks.words.resize(forest.capacity().div_ceil(64), 0);
+        marks.clear();
         if mark(forest, roots, keep, &mut marks) {
             break;
         }
@@ -37,16 +38,16 @@ pub(super) fn collect(forest: &mut Forest, roots: &mut dyn Roots) -> io::Result<
     let (kept_nodes, kept) = (ranks.below(nodes.end), ranks.total);
     let moved = |id: Id| match id {
         EMPTY | UNKNOWN | PENDING => id,
-        _ if !ranks.marks.has(id) => UNKNOWN,
+        _ if !ranks.is_marked(id) => UNKNOWN,
         _ if id < nodes.end => 1 + ranks.below(id),
         _ => leaves.end - (kept - ranks.below(id)),
     };
-    for id in nodes.clone().filter(|&id| ranks.marks.has(id)) {
+    for id in nodes.clone().filter(|&id| ranks.is_marked(id)) {
         let mut node = *forest.node(id);
         (node.children, node.futures) = (node.children.map(moved), node.futures.map(moved));
         *forest.node_mut(moved(id)) = node;
     }
-    for id in leaves.clone().rev().filter(|&id| ranks.marks.has(id)) {
+    for id in leaves.clone().rev().filter(|&id| ranks.is_marked(id)) {
         *forest.node_mut(moved(id)) = *forest.node(id);
     }
     roots.for_each(&mut |id| *id = moved(*id));
@@ -55,14 +56,14 @@ pub(super) fn collect(forest: &mut Forest, roots: &mut dyn Roots) -> io::Result<
 }
 
 /// Marks what to keep, unless that is too much and there is a way to keep less.
-fn mark(forest: &Forest, roots: &mut dyn Roots, keep: Keep, marks: &mut Marks) -> bool {
+fn mark(forest: &Forest, roots: &mut dyn Roots, keep: Keep, marks: &mut FixedBitSet) -> bool {
     let nodes = forest.nodes();
     let mut allowance = if keep == Keep::Essentials { usize::MAX } else { forest.capacity() / 2 };
     let mut stack = Vec::new();
     let mut mark_from = |root: Id| {
         stack.push(root);
         while let Some(id) = stack.pop().filter(|_| allowance > 0) {
-            if matches!(id, EMPTY | UNKNOWN | PENDING) || !marks.insert(id) {
+            if matches!(id, EMPTY | UNKNOWN | PENDING) || marks.put(id as usize) {
                 continue;
             }
             allowance -= 1;
@@ -84,46 +85,31 @@ fn mark(forest: &Forest, roots: &mut dyn Roots, keep: Keep, marks: &mut Marks) -
     allowance > 0
 }
 
-#[derive(Default)]
-struct Marks {
-    words: Vec<u64>,
-}
-
-impl Marks {
-    fn has(&self, id: Id) -> bool {
-        self.words[id as usize / 64] >> (id % 64) & 1 == 1
-    }
-
-    /// Returns whether the mark is new.
-    fn insert(&mut self, id: Id) -> bool {
-        let new = !self.has(id);
-        self.words[id as usize / 64] |= 1 << (id % 64);
-        new
-    }
-}
-
 /// Marks, with running totals that say where each survivor goes.
 struct Ranks {
-    marks: Marks,
+    marks: FixedBitSet,
     before_word: Vec<u32>,
     total: u32,
 }
 
 impl Ranks {
-    fn new(marks: Marks) -> Self {
+    fn new(marks: FixedBitSet) -> Self {
         let mut total = 0;
-        let running = |word: &u64| {
+        let running = |word: &usize| {
             total += word.count_ones();
             total - word.count_ones()
         };
-        Self { before_word: marks.words.iter().map(running).collect(), marks, total }
+        Self { before_word: marks.as_slice().iter().map(running).collect(), marks, total }
+    }
+
+    fn is_marked(&self, id: Id) -> bool {
+        self.marks.contains(id as usize)
     }
 
     /// How many marked places come before this one.
     fn below(&self, id: Id) -> u32 {
-        let word = id as usize / 64;
-        self.before_word
-            .get(word)
-            .map_or(self.total, |before| before + (self.marks.words[word] & ((1 << (id % 64)) - 1)).count_ones())
+        let (word, bit) = ((id / usize::BITS) as usize, id % usize::BITS);
+        let Some(before) = self.before_word.get(word) else { return self.total };
+        before + (self.marks.as_slice()[word] & ((1 << bit) - 1)).count_ones()
     }
 }

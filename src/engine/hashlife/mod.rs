@@ -25,7 +25,11 @@ use self::{
     strides::Strides,
     tree::{Keep, Tree},
 };
-use super::{Engine, EngineError, EngineKind, Pending, Result, View};
+use super::{
+    Advance, CellSource, Change, Description, Engine, EngineError, EngineKind, Hardware, Pending, Result, StepLengths,
+    View, check_rule,
+    editing::{self, Editable},
+};
 use crate::{
     memory,
     model::{Cells, Measurement, Rect, Rule, Soup, Tile, Universe, Viewport},
@@ -33,6 +37,8 @@ use crate::{
 
 /// How many nodes are worked on between looks at the clock.
 const NODES_A_GLANCE: usize = 2048;
+/// The generations that a square of four leaves is stepped by at once.
+const LEAF_PASS: u128 = 8;
 /// About how many cells of a soup are in memory at a time.
 const SOUP_PIECE: u64 = 2048;
 
@@ -61,10 +67,6 @@ impl Roots for Held {
     }
 }
 
-fn check_rule(rule: Rule) -> Result<()> {
-    if rule.fills_empty_space() { Err(EngineError::FillsThePlane(rule)) } else { Ok(()) }
-}
-
 fn check_reach(rect: Rect) -> Result<()> {
     if Universe::Plane.rect().contains(rect) { Ok(()) } else { Err(EngineError::OutOfReach) }
 }
@@ -72,7 +74,7 @@ fn check_reach(rect: Rect) -> Result<()> {
 impl HashLifeEngine {
     /// An empty plane that keeps within `max_memory` bytes, or else half of what the machine has.
     pub fn new(rule: Rule, max_memory: Option<u64>) -> Result<Self> {
-        check_rule(rule)?;
+        check_rule(rule, Universe::Plane)?;
         let total = memory::total();
         let wanted = max_memory.map_or(total / 2, |bytes| bytes.min(total));
         // A batch system may limit the address space, and a cap that nobody chose can give way to that.
@@ -135,20 +137,52 @@ impl HashLifeEngine {
 }
 
 impl Engine for HashLifeEngine {
-    fn kind(&self) -> EngineKind {
-        EngineKind::HashLife
+    fn description(&self) -> Description {
+        Description { kind: EngineKind::HashLife, hardware: Hardware::ONE_THREAD }
     }
 
-    fn hardware(&self) -> String {
-        format!("{}, 1 thread", crate::platform::processor_name())
+    fn apply(&mut self, change: &Change) -> Result<()> {
+        editing::apply(self, change)
     }
 
-    fn universe(&self) -> Universe {
-        Universe::Plane
+    fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
+        if generations == 0 || self.held.tree.root == EMPTY {
+            self.held.previous.take_if(|_| generations > 0);
+            return Ok(Advance::Done(generations));
+        }
+        let start = Instant::now();
+        if self.held.stepper.in_progress() != Some(generations) {
+            self.begin_step(generations)?;
+        }
+        loop {
+            match self.held.stepper.work(&mut self.forest, NODES_A_GLANCE) {
+                Pause::Done(future) => {
+                    self.strides.end_step(start.elapsed());
+                    return self.end_step(future, generations).map(|()| Advance::Done(generations));
+                }
+                Pause::Full(_) if self.forest.overflowed() => {
+                    self.collect(0)?;
+                    return Err(EngineError::MemoryRefused(self.max_memory));
+                }
+                Pause::Full(needed) => self.collect(needed)?,
+                Pause::Yielded => {}
+            }
+            if start.elapsed() >= budget {
+                self.strides.add_time(start.elapsed());
+                return Ok(Advance::Working { share: self.held.stepper.progress() });
+            }
+        }
     }
 
+    fn step_lengths(&self, run: u128) -> StepLengths {
+        let longest = if self.held.tree.root == EMPTY { run } else { self.strides.next(run) };
+        StepLengths { pass: LEAF_PASS, longest }
+    }
+}
+
+impl Editable for HashLifeEngine {
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        check_rule(rule)?;
+        check_rule(rule, Universe::Plane)?;
         self.held.stepper.set_rule(&mut self.forest, rule);
         Ok(())
     }
@@ -170,19 +204,25 @@ impl Engine for HashLifeEngine {
         Ok(())
     }
 
-    fn place(&mut self, cells: &Cells) -> Result<()> {
-        match cells {
-            Cells::Tree(source) if source.nodes().last().is_some_and(|root| root.level() >= Tree::LOWEST) => {
-                self.held.tree = self.build(|forest, _| Tree::import(forest, source))?;
-                Ok(())
-            }
-            _ => super::for_each_piece(Universe::Plane, cells, |tile| self.write(tile)),
-        }
-    }
-
     fn erase(&mut self, rect: Rect) -> Result<()> {
         self.held.tree = self.build(|forest, tree| tree.masked(forest, rect, Keep::Outside))?;
         Ok(())
+    }
+
+    fn place(&mut self, cells: &Cells) -> Result<()> {
+        match cells.as_tree() {
+            Some(source) if source.nodes().last().is_some_and(|root| root.level() >= Tree::LOWEST) => {
+                self.held.tree = self.build(|forest, _| Tree::import(forest, source))?;
+                Ok(())
+            }
+            _ => Universe::Plane.for_each_tile(cells, |tile| self.write(tile)),
+        }
+    }
+}
+
+impl CellSource for HashLifeEngine {
+    fn universe(&self) -> Universe {
+        Universe::Plane
     }
 
     fn fetch(&mut self, rect: Rect) -> Result<Pending<Tile>> {
@@ -195,44 +235,7 @@ impl Engine for HashLifeEngine {
             true => self.held.tree,
             false => self.build(|forest, tree| tree.masked(forest, rect, Keep::Inside))?,
         };
-        tree.export(&self.forest).map(Cells::Tree).ok_or(EngineError::OutOfReach)
-    }
-
-    fn advance(&mut self, generations: u128, budget: Duration) -> Result<u128> {
-        if generations == 0 || self.held.tree.root == EMPTY {
-            self.held.previous.take_if(|_| generations > 0);
-            return Ok(generations);
-        }
-        let start = Instant::now();
-        if self.held.stepper.in_progress() != Some(generations) {
-            self.begin_step(generations)?;
-        }
-        loop {
-            match self.held.stepper.work(&mut self.forest, NODES_A_GLANCE) {
-                Pause::Done(future) => {
-                    self.strides.end_step(start.elapsed());
-                    return self.end_step(future, generations).map(|()| generations);
-                }
-                Pause::Full(_) if self.forest.overflowed() => {
-                    self.collect(0)?;
-                    return Err(EngineError::MemoryRefused(self.max_memory));
-                }
-                Pause::Full(needed) => self.collect(needed)?,
-                Pause::Tired => {}
-            }
-            if start.elapsed() >= budget {
-                self.strides.add_time(start.elapsed());
-                return Ok(0);
-            }
-        }
-    }
-
-    fn stride(&self, generations: u128) -> u128 {
-        if self.held.tree.root == EMPTY { generations } else { self.strides.next(generations) }
-    }
-
-    fn progress(&self) -> f64 {
-        self.held.stepper.progress()
+        tree.export(&self.forest).map(Cells::from).ok_or(EngineError::OutOfReach)
     }
 
     fn measure(&mut self) -> Result<Pending<Measurement>> {

@@ -63,7 +63,7 @@ pub(super) enum Pause {
     /// The forest needs this many free places.
     Full(usize),
     /// It has done its share of work.
-    Tired,
+    Yielded,
 }
 
 pub(super) struct Stepper {
@@ -178,7 +178,7 @@ impl Stepper {
                 return Pause::Done(self.ids[0]);
             }
         }
-        Pause::Tired
+        Pause::Yielded
     }
 
     /// Opens a frame, and returns its empty batch.

@@ -39,7 +39,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     let is_in_reach =
         corner.x.saturating_add(frame.right).max(corner.y.saturating_add(frame.bottom)) <= Universe::REACH;
     let frame = is_in_reach.then(|| frame.moved(corner.x, corner.y));
-    let cells = Cells::Tiles(body.pattern.moved(corner.x, corner.y));
+    let cells = Cells::from(body.pattern.moved(corner.x, corner.y));
     Ok(Document { frame, ..Document::as_golly_means_it(header, about, cells) })
 }
 

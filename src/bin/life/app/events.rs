@@ -106,8 +106,9 @@ impl OpenWindow {
         self.carry_out_effects(session, event_loop);
         let work = session.tick()?;
         self.carry_out_effects(session, event_loop);
-        if let Some(title) = session.title().filter(|title| *title != self.title || session.changed) {
-            platform::announce(&title, session);
+        if let Some(title) = session.title().filter(|title| *title != self.title || session.feedback.changed) {
+            #[cfg(target_family = "wasm")]
+            super::address::announce(&title, session);
             self.show_title(title);
         }
         if self.stage.context.has_requested_repaint() {
@@ -149,7 +150,7 @@ impl OpenWindow {
             meaning: &event.logical_key,
             modifiers: self.modifiers,
             alt_graph: self.alt_graph,
-            backspace_deletes: platform::is_apple() && session.selection.is_some(),
+            backspace_deletes: platform::is_apple() && session.editor.selection.is_some(),
         };
         let context = &self.stage.context;
         // A button that has been tabbed to takes only the keys that work it or leave it.
@@ -167,7 +168,7 @@ impl OpenWindow {
 
     fn carry_out_effects(&mut self, session: &mut Session, event_loop: &ActiveEventLoop) {
         let window = &self.screen.window;
-        for effect in session.effects.drain(..) {
+        for effect in session.feedback.effects.drain(..) {
             match effect {
                 Effect::Copy(text) => platform::copy(&mut self.input, text),
                 Effect::Paste => platform::paste(&mut self.input, &session.mailbox),

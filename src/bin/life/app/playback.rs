@@ -2,15 +2,11 @@
 
 use std::time::Duration;
 
-use toruslife::{
-    engine::{EngineKind, Result},
-    model::Universe,
-};
+use toruslife::model::Universe;
 use web_time::Instant;
 
 use super::{
-    DEVICE_POLL,
-    history::History,
+    history::{History, Result},
     speed::{Clock, Speed},
 };
 
@@ -78,15 +74,11 @@ impl Playback {
         if now < self.next_step {
             return Ok(Some(self.next_step));
         }
-        let due = clock.due(now);
+        let due = clock.due(now, history.pass_length()?);
         // Two submissions may be ahead of a frame on the device.
-        let done = history.run(due, frame_time / 2, last_alone)?;
+        let (done, pause) = history.run(due, frame_time / 2, last_alone)?;
         clock.pay(done);
-        self.next_step = match done {
-            _ if done == due => clock.next().max(now + frame_time),
-            0 if history.engine_kind() == EngineKind::Gpu => now + DEVICE_POLL,
-            _ => now,
-        };
+        self.next_step = pause.map_or_else(|| clock.next().max(now + frame_time), |pause| pause.end(now));
         Ok(Some(self.next_step))
     }
 }

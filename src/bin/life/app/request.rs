@@ -1,13 +1,11 @@
 //! All that can be asked of a session. Keys, buttons, background jobs and tests use nothing else.
 
-use std::{
-    path::PathBuf,
-    sync::{Arc, mpsc},
-};
+use std::path::PathBuf;
 
 use toruslife::{
     format::Document,
-    model::{Point, Rect, Rule, Symmetry, Universe},
+    model::{Density, Point, Rect, Rule, Symmetry, Universe},
+    render::{Camera, Palette, Picture, Pixel},
 };
 
 use super::{library::Shelf, speed::Speed};
@@ -94,8 +92,41 @@ pub enum Stroke {
     Abort,
 }
 
+/// A change to what the window shows. It touches no cell, so it takes effect at once, and leaves any message up.
+#[derive(Clone, Copy)]
+pub enum Adjustment {
+    Resize(Picture),
+    /// The pointer is over this pixel of the cells, or elsewhere.
+    Point(Option<Pixel>),
+    Pan(Pixel),
+    /// Zooms smoothly about the pointer, by this factor.
+    Zoom(f64),
+    /// Zooms at once about a pixel, by this factor.
+    Pinch(Pixel, f64),
+    CentreOn(Point),
+    /// The minimap's camera, while there is one.
+    Overview(Option<Camera>),
+    Palette(Palette),
+    Sidebar(bool),
+    Minimap(bool),
+    /// Of new soups and random fills.
+    Density(Density),
+    Dismiss(Overlay),
+}
+
+/// Something that is shown until it has been dealt with.
+#[derive(Clone, Copy)]
+pub enum Overlay {
+    Welcome,
+    Notice,
+    Dialog,
+    /// The call for the generation's field to take the keyboard.
+    GenerationPrompt,
+}
+
 pub enum Request {
     Command(Command),
+    Adjust(Adjustment),
     SetSpeed(Speed),
     JumpTo(u128),
     SetRule(Rule),
@@ -128,40 +159,69 @@ pub enum Request {
     Tell(Result<String, String>),
 }
 
+impl From<Adjustment> for Request {
+    fn from(adjustment: Adjustment) -> Self {
+        Self::Adjust(adjustment)
+    }
+}
+
 impl From<Command> for Request {
     fn from(command: Command) -> Self {
         Self::Command(command)
     }
 }
 
-/// Carries requests from other threads and from callbacks, and wakes the window for them.
-#[derive(Clone)]
-pub struct Mailbox {
-    sender: mpsc::Sender<Request>,
-    wake: Arc<dyn Fn() + Send + Sync>,
-}
-
-impl Mailbox {
-    pub fn new(wake: impl Fn() + Send + Sync + 'static) -> (Self, mpsc::Receiver<Request>) {
-        let (sender, receiver) = mpsc::channel();
-        (Self { sender, wake: Arc::new(wake) }, receiver)
+impl Request {
+    /// Whether it must come after all earlier requests that do. The others touch no cell.
+    pub fn keeps_its_turn(&self) -> bool {
+        use Command::{Cancel, Colours, FullScreen, Graph, GridLines, Help, Look, Sidebar, Use, ZoomIn, ZoomOut};
+        !matches!(
+            self,
+            Self::Command(
+                Cancel
+                    | Colours
+                    | FullScreen
+                    | Graph
+                    | GridLines
+                    | Help
+                    | Look(_)
+                    | Sidebar
+                    | Use(_)
+                    | ZoomIn
+                    | ZoomOut
+            ) | Self::Adjust(_)
+                | Self::Saved(_)
+                | Self::AddShelves(_)
+                | Self::Tell(_)
+                | Self::Terminate
+        )
     }
 
-    pub fn send(&self, request: Request) {
-        // Nobody listens once the window has closed.
-        let _ = self.sender.send(request);
-        self.wake();
+    /// Whether it leaves the present moment for another, or for good.
+    pub fn goes_elsewhere(&self) -> bool {
+        use Command::{Load, New, NewSoup, Quit, Redo, Reset, Undo};
+        matches!(
+            self,
+            Self::Command(Load(_) | New | NewSoup | Quit | Redo | Reset | Undo)
+                | Self::JumpTo(_)
+                | Self::Sow(_)
+                | Self::Load(..)
+                | Self::Open(_)
+                | Self::QuitWithoutSaving
+        )
     }
 
-    pub fn wake(&self) {
-        (self.wake)();
+    pub fn waits_for_a_save(&self) -> bool {
+        matches!(self, Self::Save(_) | Self::Open(_) | Self::QuitWithoutSaving | Self::Command(Command::Quit))
     }
 
-    /// Does a job in the background, and sends the request that it ends in, or else its fault.
-    pub fn work(&self, job: impl FnOnce() -> anyhow::Result<Request> + Send + 'static) {
-        let mailbox = self.clone();
-        crate::platform::in_background(move || {
-            mailbox.send(job().unwrap_or_else(|error| Request::Tell(Err(format!("{error:#}")))));
-        });
+    /// Whether the user has gone on to something else by it, so that the last message can go.
+    pub fn moves_on(&self) -> bool {
+        !matches!(
+            self,
+            Self::Stroke(Stroke::Line(..) | Stroke::End)
+                | Self::AddShelves(_)
+                | Self::Command(Command::Look(_) | Command::ZoomIn | Command::ZoomOut)
+        )
     }
 }

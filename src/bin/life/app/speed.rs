@@ -71,10 +71,8 @@ impl fmt::Display for Speed {
 
 /// On the plane, all steps at a speed are equal, so that each can use what the last one learnt.
 const PLANE_STEPS_A_SECOND: f64 = 32.0;
-/// A whole number of passes on every engine. Equal passes are what let settled tiles sleep.
-const ROUND_BATCH: u128 = 12;
-/// More than any engine steps in a frame. A universe that has settled does skip this many.
-const PLENTY: u128 = ROUND_BATCH << 16;
+/// More passes than any engine steps in a frame. A universe that has settled does skip this many.
+const PASSES_AT_FULL_SPEED: u128 = 1 << 16;
 /// An engine that falls further behind than this is forgiven the rest.
 const LONGEST_DEBT: Duration = Duration::from_millis(250);
 
@@ -95,18 +93,19 @@ impl Clock {
         Self { speed, step, owed: step.unwrap_or(1.0), read_at: now }
     }
 
-    pub fn due(&mut self, now: Instant) -> u128 {
+    /// It keeps to whole passes where it can, since equal passes are what let settled tiles sleep.
+    pub fn due(&mut self, now: Instant, pass: u128) -> u128 {
         let elapsed = now - std::mem::replace(&mut self.read_at, now);
         if self.speed == Speed::Full {
-            return PLENTY;
+            return pass * PASSES_AT_FULL_SPEED;
         }
         let rate = self.speed.rate();
         self.owed = (self.owed + rate * elapsed.as_secs_f64()).min(1.0 + rate * LONGEST_DEBT.as_secs_f64());
         match (self.owed as u128, self.step) {
             (_, Some(step)) if self.owed < step => 0,
             (_, Some(step)) => step as u128,
-            (due @ ..ROUND_BATCH, None) => due,
-            (due, None) => due - due % ROUND_BATCH,
+            (due, None) if due < pass => due,
+            (due, None) => due - due % pass,
         }
     }
 
@@ -142,7 +141,7 @@ mod tests {
             let mut clock = Clock::started(Speed::Doubled(times), universe, start);
             let mut done = 0;
             for frame in 0..=625 {
-                let due = clock.due(start + frame * Duration::from_millis(16));
+                let due = clock.due(start + frame * Duration::from_millis(16), 12);
                 clock.pay(due);
                 done += due;
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use toruslife::{
-    engine::{Gpu, Result},
+    engine::Gpu,
     render::{Camera, Look, Renderer},
 };
 use web_time::Instant;
@@ -11,8 +11,10 @@ use web_time::Instant;
 use super::{
     Session,
     frames::{Frames, Sight},
+    history::Result,
     panel::Panel,
     playback::Motion,
+    session::Controls,
 };
 
 /// The minimap reads the whole universe, so it follows the cells this many times as seldom.
@@ -36,7 +38,7 @@ impl Layer {
         let (due, start) = (self.due(session, camera, look), Instant::now());
         let Some((sight, _)) = due.filter(|&(_, due)| due <= start + slack) else { return Ok(false) };
         self.renderer.look = look;
-        self.renderer.prepare(session.history.engine()?, &camera)?;
+        self.renderer.prepare(session.history.cells()?, &camera)?;
         self.frames.record(sight, start);
         Ok(true)
     }
@@ -88,8 +90,8 @@ impl Stage {
 
     /// Has the panel take in some input, without drawing it.
     pub fn lay_out(&mut self, session: &mut Session, input: egui::RawInput) -> egui::PlatformOutput {
-        (session.changed, self.repaint_at, self.laid_out_at) = (false, None, Instant::now());
-        let mut output = self.context.run_ui(input, |ui| self.panel.show(ui, session));
+        (session.feedback.changed, self.repaint_at, self.laid_out_at) = (false, None, Instant::now());
+        let mut output = self.context.run_ui(input, |ui| self.panel.show(ui, &mut Controls::of(session)));
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         self.repaint_at = delay.and_then(|delay| self.laid_out_at.checked_add(delay));
         for (id, deltas) in output.textures_delta.set.drain() {
@@ -107,7 +109,7 @@ impl Stage {
         let minimap = canvas.overview.and_then(|camera| self.minimap.due(session, camera, bare(canvas.look)));
         let minimap = minimap.filter(|_| session.motion() == Some(Motion::Paused));
         let cells = board.into_iter().chain(minimap).map(|(_, due)| due);
-        cells.chain(self.repaint_at).chain(session.changed.then_some(now)).min()
+        cells.chain(self.repaint_at).chain(session.feedback.changed.then_some(now)).min()
     }
 
     /// Draws the cells and the panel as it was last laid out, and has `present` show them.
@@ -125,7 +127,7 @@ impl Stage {
             // Software does its work while a frame is presented. Hardware only waits for the display.
             self.board.frames.cost = if self.gpu.is_software() { start.elapsed() } else { drawing };
         }
-        self.gpu.check()
+        Ok(self.gpu.check()?)
     }
 
     fn paint(&mut self, target: &wgpu::Texture, with_minimap: bool) {

@@ -2,13 +2,13 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use toruslife::{
-    engine::{Pending, Result},
-    model::Measurement,
-};
+use toruslife::{engine::Pending, model::Measurement};
 use web_time::Instant;
 
-use super::history::{History, Moment};
+use super::{
+    history::{History, Moment, Result},
+    slices::DEVICE_POLL,
+};
 
 /// How many readings the graph shows.
 const TRAIL: usize = 600;
@@ -69,13 +69,13 @@ impl Status {
         let place = history.place().filter(|place| !history.is_passing() && !self.is_of(place)).cloned();
         if let Some(place) = place.clone().filter(|_| self.pending.is_none() && now >= due) {
             let reading = Reading { place, measurement: Measurement::default(), asked_at: now };
-            self.pending = Some((reading, history.engine()?.measure()?));
+            self.pending = Some((reading, history.cells()?.measure()?));
             self.cost = now.elapsed();
         }
         if let Some((reading, mut pending)) = self.pending.take() {
             if !pending.is_ready()? {
                 self.pending = Some((reading, pending));
-                return Ok(Some(now + super::DEVICE_POLL));
+                return Ok(Some(now + DEVICE_POLL));
             }
             self.record(Reading { measurement: pending.wait()?, ..reading });
         }

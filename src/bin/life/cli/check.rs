@@ -13,6 +13,7 @@ use toruslife::{
     model::{Rule, Torus},
 };
 
+use super::messages::complain;
 use crate::text::{engineering, printable};
 
 /// For all adapters together, so that the whole check takes under a minute.
@@ -63,12 +64,12 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 
     let adapters = pollster::block_on(Gpu::instance().enumerate_adapters(wgpu::Backends::all()));
     if adapters.is_empty() {
-        super::complain(&EngineError::NoAdapter.to_string());
+        complain(&EngineError::NoAdapter.to_string());
     }
     for adapter in &adapters {
         report(EngineKind::Gpu, check_adapter(adapter, args.size, TUNING_TIME / adapters.len() as u32)?)?;
     }
-    let hardware = CpuEngine::new(Torus::new(1, 1)?, Rule::LIFE)?.hardware();
+    let hardware = CpuEngine::new(Torus::new(1, 1)?, Rule::LIFE)?.description().hardware.to_string();
     let torus = args.size.unwrap_or(Torus::DEFAULT);
     report(EngineKind::Cpu, Row { hardware, ..Row::of(check::cpu(torus), Some(torus)) })?;
     report(EngineKind::HashLife, Row { hardware: "1 thread".into(), ..Row::of(check::hashlife(), None) })?;

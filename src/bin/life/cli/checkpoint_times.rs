@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::messages::complain;
 use anyhow::Result;
 
 const USUAL_INTERVAL: Duration = Duration::from_secs(600);
@@ -45,7 +46,7 @@ impl CheckpointTimes {
         (self.last, self.cost) = (Instant::now(), began.elapsed());
         self.spent += self.cost;
         if let Err(error) = outcome {
-            super::complain(&format!("a checkpoint failed: {error:#}"));
+            complain(&format!("a checkpoint failed: {error:#}"));
         }
     }
 

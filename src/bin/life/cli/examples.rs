@@ -1,5 +1,6 @@
 //! The examples at the end of `--help`.
 
+#[cfg(any(feature = "app", test))]
 pub const WINDOW: &str = "Examples:
   life                                  # a running soup
   life gosper-gun --size 200x120        # a built-in pattern on a small torus

@@ -8,6 +8,7 @@ mod checkpoint_times;
 mod examples;
 mod identify;
 pub mod interrupts;
+mod messages;
 mod patterns;
 mod pictures;
 mod plots;
@@ -27,11 +28,12 @@ use std::{
 
 use clap::{CommandFactory, Parser};
 
-use crate::text::printable;
+use self::messages::complain;
+use crate::causes::explained;
 
 /// Conway's Game of Life on very large tori and on the plane. With no command, opens the window.
 #[derive(Parser)]
-#[command(name = "life", version, args_conflicts_with_subcommands = true, after_help = format!("{}\n\n{}", examples::WINDOW, crate::app::keys::help()))]
+#[command(name = "life", version, args_conflicts_with_subcommands = true, after_help = window::help())]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -91,7 +93,7 @@ pub fn main() -> ExitCode {
         if error.chain().filter_map(|cause| cause.downcast_ref()).any(closed_pipe) {
             return ExitCode::SUCCESS;
         }
-        complain(&format!("{error:#}"));
+        complain(&explained(&error));
         ExitCode::FAILURE
     })
 }
@@ -122,9 +124,4 @@ fn usage_error(error: &clap::Error) -> String {
     let kept = paragraphs.filter(|paragraph| !paragraph.starts_with("Usage:") && !paragraph.starts_with("For more"));
     let parts: Vec<_> = kept.map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     format!("{} (see --help)", parts.join("; "))
-}
-
-fn complain(message: &str) {
-    // There is nowhere left to report a failure to write this.
-    let _ = writeln!(io::stderr(), "life: {}", printable(message));
 }

@@ -1,31 +1,20 @@
 //! `-o x.png` and `-o x.gif`, drawn as the window draws.
 
-use std::{
-    io::BufWriter,
-    path::{Path, PathBuf},
-};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use toruslife::{
-    engine::Engine,
+    engine::CellSource,
     format::Draft,
     model::{Rect, Torus, Universe},
-    render::{Camera, Colour, Image, Look, Palette, Picture},
+    render::{self, Film, Framing, Look, Palette, Scale},
 };
 
 use super::{
     interrupts::Interruptible,
-    result_file::{ResultFile, Stage, cannot_write},
+    result_file::{ResultFile, Stage},
 };
-use crate::picture_files::{self, has_extension};
-
-/// The longest side, and the largest cells, when no scale is given.
-const USUAL_SIDE: u64 = 1024;
-const USUAL_CELL: u64 = 16;
-const MARGIN: i64 = 2;
-const BAND_PIXELS: u64 = 1 << 21;
-const LONGEST_SIDE: u64 = 65535;
-const MOST_IN_A_GIF: u64 = 4096 * 4096;
+use crate::paths::{cannot_write, has_extension};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,22 +44,14 @@ enum Theme {
     Light,
 }
 
-/// So many pixels to so many cells. One of the two is 1, and the cells are a power of 2.
-#[derive(Clone, Copy)]
-struct Scale {
-    pixels: u64,
-    cells: u64,
-}
-
 fn scale(text: &str) -> Result<Scale, &'static str> {
     let fraction =
         || text.parse::<f64>().ok().map(f64::recip).filter(|cells| cells.fract() == 0.0).map(|cells| cells as u64);
     let cells = text.strip_prefix("1/").and_then(|cells| cells.parse().ok()).or_else(fraction);
-    match (text.parse(), cells) {
-        (Ok(pixels @ 1..=128), _) => Ok(Scale { pixels, cells: 1 }),
-        (_, Some(cells)) if cells.is_power_of_two() && cells <= 1 << 56 => Ok(Scale { pixels: 1, cells }),
-        _ => Err("write a whole number from 1 to 128, or 1/2, 1/4, 1/8 and so on"),
-    }
+    let whole = text.parse().ok().and_then(Scale::pixels_per_cell);
+    whole
+        .or(cells.and_then(Scale::cells_per_pixel))
+        .ok_or("write a whole number from 1 to 128, or 1/2, 1/4, 1/8 and so on")
 }
 
 fn region(text: &str) -> Result<Rect, &'static str> {
@@ -87,12 +68,12 @@ fn region(text: &str) -> Result<Rect, &'static str> {
 }
 
 /// A picture file that is yet to be drawn.
-pub struct Sitting<'a> {
+pub struct PictureOutput<'a> {
     args: &'a Args,
     file: ResultFile,
 }
 
-impl<'a> Sitting<'a> {
+impl<'a> PictureOutput<'a> {
     /// The picture that a path asks for, if it asks for one.
     pub fn of(args: &'a Args, path: &Path) -> Result<Option<Self>> {
         if !has_extension(path, "png") && !has_extension(path, "gif") {
@@ -110,7 +91,7 @@ impl<'a> Sitting<'a> {
     }
 
     pub fn shows_changes(&self) -> bool {
-        !self.args.plain && self.args.scale.is_none_or(|scale| scale.cells == 1)
+        !self.args.plain && self.args.scale.is_none_or(Scale::shows_single_cells)
     }
 
     /// The cells to draw, unless that depends on where the pattern is.
@@ -119,112 +100,31 @@ impl<'a> Sitting<'a> {
     }
 
     /// Lays the picture out for a region, or else round some live cells.
-    pub fn frame(&self, universe: Universe, region: Option<Rect>, bounds: Option<Rect>) -> Result<Frame> {
-        let around = || bounds.unwrap_or(Rect::centred(1, 1)).grown(MARGIN).intersection(universe.rect());
-        let rect = region.or_else(around).unwrap_or(universe.rect());
-        ensure!(
-            universe.torus().is_none_or(|torus| torus.holds(rect)),
-            "the region is larger than the {universe} torus"
-        );
-        let longest = rect.width().max(rect.height());
-        let scale = self.args.scale.unwrap_or(Scale {
-            pixels: (USUAL_SIDE / longest).clamp(1, USUAL_CELL),
-            cells: longest.div_ceil(USUAL_SIDE).next_power_of_two(),
-        });
-        // A pixel shows a whole block, and blocks are counted from the anchor.
-        let (anchor, block) = (universe.anchor(), scale.cells as i64);
-        let [left, top] = [(rect.left, anchor.x), (rect.top, anchor.y)]
-            .map(|(edge, anchor)| edge - (edge - anchor).rem_euclid(block));
-        let blocks = [rect.right.abs_diff(left), rect.bottom.abs_diff(top)].map(|cells| cells.div_ceil(scale.cells));
-        let [width, height] = blocks.map(|blocks| blocks.saturating_mul(scale.pixels));
-        let fits = width.max(height) <= LONGEST_SIDE && (!self.is_animated() || width * height <= MOST_IN_A_GIF);
-        ensure!(fits, "a picture of {width}x{height} pixels is too large; choose a smaller --scale or --region");
-
+    pub fn framing(&self, universe: Universe, region: Option<Rect>, bounds: Option<Rect>) -> Result<Framing> {
         let palette = if self.args.theme == Theme::Dark { Palette::DARK } else { Palette::LIGHT };
         let look = Look { palette, grid_lines: !self.args.no_grid, changes: !self.args.plain, seams: false };
-        let [right, bottom] = [(left, blocks[0]), (top, blocks[1])]
-            .map(|(edge, blocks)| edge.wrapping_add_unsigned(blocks * scale.cells));
-        Ok(Frame { rect: Rect { left, top, right, bottom }, scale, size: [width as u32, height as u32], look })
+        let region = region.unwrap_or_else(|| Framing::region_around(universe, bounds));
+        let framing = Framing::new(universe, region, self.args.scale, look)?;
+        if self.is_animated() {
+            framing.check_for_film()?;
+        }
+        Ok(framing)
     }
 
-    pub fn save_still(&mut self, frame: Frame, engine: &mut dyn Engine, stage: Stage) -> Result<()> {
-        self.file.save(stage, |out| picture_files::write_png(frame.size, frame.bands(engine), Interruptible(out)))
+    pub fn save_still(&mut self, framing: Framing, source: &mut dyn CellSource, stage: Stage) -> Result<()> {
+        self.file.save(stage, |out| Ok(render::write_png(framing.size(), framing.bands(source), Interruptible(out))?))
     }
 
-    pub fn begin_film(&self, frame: Frame) -> Result<Film> {
-        let [width, height] = frame.size.map(|side| side as u16);
-        let mut encoder = gif::Encoder::new(BufWriter::new(self.file.begin()?), width, height, &[])?;
-        encoder.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Film { frame, encoder, delay: (100 + self.args.fps / 2) / self.args.fps, path: self.file.path().into() })
+    pub fn begin_film(&self, framing: Framing) -> Result<Film<Draft>> {
+        Ok(Film::new(self.file.begin()?, framing, self.args.fps)?)
     }
 
-    pub fn save_film(&mut self, film: Film, stage: Stage) -> Result<()> {
-        let draft = || anyhow::Ok(film.encoder.into_inner()?.into_inner().map_err(|error| error.into_error())?);
-        self.file.commit(draft().with_context(|| cannot_write(&film.path))?, stage)
+    pub fn add_frame(&self, film: &mut Film<Draft>, source: &mut dyn CellSource) -> Result<()> {
+        film.add_frame(source).with_context(|| cannot_write(self.file.path()))
     }
-}
 
-/// Which cells go to which pixels.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    rect: Rect,
-    scale: Scale,
-    size: [u32; 2],
-    look: Look,
-}
-
-impl Frame {
-    /// The picture from the top, in pieces that any device has room for.
-    fn bands(self, engine: &mut dyn Engine) -> impl Iterator<Item = Result<Image>> {
-        let Self { rect, scale: Scale { pixels, cells }, size: [width, height], look } = self;
-        let blocks_down = u64::from(height) / pixels;
-        let band_blocks = (BAND_PIXELS / u64::from(width) / pixels).max(1);
-        (0..blocks_down).step_by(band_blocks as usize).map(move |first| {
-            let last = blocks_down.min(first + band_blocks);
-            let [top, bottom] = [first, last].map(|block| rect.top.wrapping_add_unsigned(block * cells));
-            let picture = Picture { width, height: ((last - first) * pixels) as u32, display_scale: 1.0 };
-            let camera =
-                Camera::framing(engine.universe(), picture, Rect { top, bottom, ..rect }, pixels as f64 / cells as f64);
-            Ok(Image::draw(engine, &camera, look)?.wait()?)
-        })
+    pub fn save_film(&mut self, film: Film<Draft>, stage: Stage) -> Result<()> {
+        let draft = film.finish().with_context(|| cannot_write(self.file.path()))?;
+        self.file.commit(draft, stage)
     }
-}
-
-/// A GIF in the making.
-pub struct Film {
-    frame: Frame,
-    encoder: gif::Encoder<BufWriter<Draft>>,
-    /// In hundredths of a second.
-    delay: u16,
-    path: PathBuf,
-}
-
-impl Film {
-    pub fn shoot(&mut self, engine: &mut dyn Engine) -> Result<()> {
-        /// From 1 to 30. It matters only for a frame of more than 256 colours.
-        const HASTE: i32 = 20;
-        let bands = self.frame.bands(engine).map(|band| Ok(band?.pixels)).collect::<Result<Vec<_>>>()?;
-        let [width, height] = self.frame.size.map(|side| side as u16);
-        let pixels = bands.concat();
-        let frame = match indexed(&pixels) {
-            Some((indices, palette)) => {
-                gif::Frame::from_palette_pixels(width, height, indices, palette.as_flattened(), None)
-            }
-            None => gif::Frame::from_rgb_speed(width, height, pixels.as_flattened(), HASTE),
-        };
-        let frame = gif::Frame { delay: self.delay, ..frame };
-        self.encoder.write_frame(&frame).with_context(|| cannot_write(&self.path))
-    }
-}
-
-/// Each pixel's place in a list of the colours, if there are at most 256. Going by runs is several
-/// times as fast as the encoder's own search.
-fn indexed(pixels: &[Colour]) -> Option<(Vec<u8>, Vec<Colour>)> {
-    let (mut indices, mut palette) = (Vec::with_capacity(pixels.len()), Vec::new());
-    for run in pixels.chunk_by(PartialEq::eq) {
-        let index = palette.iter().position(|colour| *colour == run[0]).unwrap_or(palette.len());
-        palette.extend((index == palette.len()).then_some(run[0]));
-        indices.extend(std::iter::repeat_n(u8::try_from(index).ok()?, run.len()));
-    }
-    Some((indices, palette))
 }

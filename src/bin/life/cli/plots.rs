@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
 use plotters::{coord::Shift, prelude::*};
-use toruslife::render::Image;
+use toruslife::render::{self, Image};
 
-use super::result_file::{ResultFile, Stage, cannot_write};
+use super::result_file::{ResultFile, Stage};
 use crate::{
-    picture_files::{self, has_extension},
+    paths::{cannot_write, has_extension},
     text::brief,
 };
 
@@ -83,7 +83,7 @@ impl PlotFile {
             let (width, height) = SIZE;
             let mut image = Image { width, height, pixels: vec![[0; 3]; (width * height) as usize] };
             chart.draw(BitMapBackend::with_buffer(image.pixels.as_flattened_mut(), SIZE).into_drawing_area())?;
-            picture_files::write_png([width, height], [Ok(image)], out)
+            Ok(render::write_png([width, height], [Ok(image)], out)?)
         })
     }
 }

@@ -80,10 +80,10 @@ impl Reporter {
     }
 
     /// Prints a measurement of a simulation as it stands. `stepping` is the time spent on that so far.
-    pub fn report(&mut self, simulation: &mut Simulation, measurement: Measurement, stepping: Duration) -> Result<()> {
+    pub fn report(&mut self, simulation: &Simulation, measurement: Measurement, stepping: Duration) -> Result<()> {
         let report = &mut self.report;
         // The engine may change during a run.
-        report.engine = simulation.engine().kind().to_string();
+        report.engine = simulation.description().kind.to_string();
         (report.generation, report.population, report.seconds) =
             (simulation.generation(), measurement.population, stepping.as_secs_f64());
         (report.width, report.height) = measurement.bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));

@@ -9,6 +9,9 @@ use std::{
 use anyhow::{Context, Result};
 use toruslife::format::{Draft, Output};
 
+use super::messages::complain;
+use crate::paths::cannot_write;
+
 /// How far a job has got.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
@@ -29,10 +32,6 @@ pub struct ResultFile {
     path: PathBuf,
     output: Output,
     older: Older,
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 impl ResultFile {
@@ -94,12 +93,12 @@ impl ResultFile {
     fn tell_of(&self, aside: &Path) {
         let here = fs::canonicalize(".").unwrap_or_default();
         let (path, aside) = (self.path.display(), aside.strip_prefix(here).unwrap_or(aside).display());
-        super::complain(&format!("{path} holds an unfinished result, so the older file is kept as {aside}"));
+        complain(&format!("{path} holds an unfinished result, so the older file is kept as {aside}"));
     }
 }
 
 fn remove_or_warn(path: &Path) {
     if let Err(error) = fs::remove_file(path) {
-        super::complain(&format!("cannot remove {}: {error}", path.display()));
+        complain(&format!("cannot remove {}: {error}", path.display()));
     }
 }

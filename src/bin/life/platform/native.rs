@@ -3,11 +3,10 @@
 use std::{
     io::Write,
     path::{Path, PathBuf},
-    process::ExitCode,
 };
 
 use anyhow::Result;
-use toruslife::{Torus, format::Output};
+use toruslife::format::Output;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
@@ -17,8 +16,8 @@ use winit::{
 };
 
 use crate::{
-    app::{Mailbox, Request, Session},
-    text::printable,
+    app::{Mailbox, Request},
+    background,
 };
 
 /// Whether files are named by paths, and the program can be quit.
@@ -26,40 +25,6 @@ pub const IS_DESKTOP: bool = true;
 
 /// There is no address.
 pub const CELLS_IN_AN_ADDRESS: u128 = 0;
-
-pub fn default_torus() -> Torus {
-    Torus::DEFAULT
-}
-
-pub fn main() -> ExitCode {
-    quieten_mesa();
-    start_log();
-    crate::cli::main()
-}
-
-/// Unless a log is asked for, only our own warnings show, and they look like any message.
-/// wgpu logs errors for drivers that it merely tried.
-fn start_log() {
-    if std::env::var_os(env_logger::DEFAULT_FILTER_ENV).is_some() {
-        return env_logger::init();
-    }
-    env_logger::Builder::new()
-        .filter_module("toruslife", log::LevelFilter::Warn)
-        .filter_module("life", log::LevelFilter::Warn)
-        .format(|out, record| writeln!(out, "life: {}", printable(&record.args().to_string())))
-        .init();
-}
-
-/// Mesa looks for a Wayland display as Vulkan starts, and on a machine where nobody is logged in
-/// prints two lines of "error" about this variable. A folder that cannot exist keeps it quiet.
-#[expect(unsafe_code, reason = "there is no safe way to set a variable that a C library reads")]
-fn quieten_mesa() {
-    const VARIABLE: &str = "XDG_RUNTIME_DIR";
-    if cfg!(target_os = "linux") && std::env::var_os(VARIABLE).is_none() {
-        // SAFETY: this is the first thing that `main` does, so there is no other thread to read it.
-        unsafe { std::env::set_var(VARIABLE, "/dev/null") };
-    }
-}
 
 /// Whether the keyboard is Apple's.
 pub fn is_apple() -> bool {
@@ -96,20 +61,12 @@ pub fn connect(_: &Window, mailbox: &Mailbox) {
     }
 }
 
-/// Shows the state of the session outside the window, where here there is nothing but its title.
-pub fn announce(_title: &str, _: &Session) {}
-
 /// Shows why the window cannot go on. Here `main` prints it.
 pub fn report_failure(_: &anyhow::Error) {}
 
 /// Sees a future through.
 pub fn complete(future: impl Future<Output = ()> + 'static) {
     pollster::block_on(future);
-}
-
-/// Does a job without holding up the window.
-pub fn in_background(job: impl FnOnce() + Send + 'static) {
-    std::thread::spawn(job);
 }
 
 pub fn copy(input: &mut egui_winit::State, text: String) {
@@ -144,7 +101,7 @@ fn answer(
     request: fn(PathBuf) -> Request,
 ) {
     let mailbox = mailbox.clone();
-    in_background(move || {
+    background::start(move || {
         if let Some(file) = pollster::block_on(choice) {
             mailbox.send(request(file.path().into()));
         }

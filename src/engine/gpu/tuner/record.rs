@@ -12,7 +12,7 @@ use std::{
 
 use crate::engine::{
     gpu::{kernel::Kernel, shaders},
-    hash,
+    hashing::hash,
 };
 
 /// What timings depend on, apart from the kernels.

@@ -3,10 +3,12 @@
 use std::{collections::VecDeque, task::Poll};
 
 use toruslife::{
-    engine::{Engine, Pending, Result},
-    model::{Cells, Measurement, Pattern, Point, Rect, Tile, Universe},
+    engine::{CellSource, Pending, Result},
+    model::{Cells, Measurement, Pattern, Piece, Rect, Tile},
 };
 use web_time::Instant;
+
+use crate::app::slices::{Pause, Slice};
 
 /// A rectangle up to this size is read without first asking where the live cells are.
 const SMALL: u128 = 1 << 22;
@@ -18,9 +20,9 @@ pub struct Capture {
     rect: Rect,
     most_bytes: u64,
     bounds: Option<Pending<Measurement>>,
-    /// Each with the move that took it onto the torus.
-    pieces: Option<VecDeque<(Rect, Point)>>,
-    in_flight: VecDeque<(Pending<Tile>, Point)>,
+    /// Those that are yet to be asked for, once they are known.
+    pieces: Option<VecDeque<Piece>>,
+    in_flight: VecDeque<(Pending<Tile>, Piece)>,
     tiles: Vec<Tile>,
 }
 
@@ -30,43 +32,51 @@ impl Capture {
     }
 
     /// Works until about the deadline. It ends in `None` if the cells would take too much memory.
-    pub fn poll(&mut self, engine: &mut dyn Engine, deadline: Instant) -> Result<Poll<Option<Cells>>> {
-        let Universe::Torus(torus) = engine.universe() else {
-            return Ok(Poll::Ready(Some(engine.snapshot(self.rect)?).filter(|cells| cells.bytes() <= self.most_bytes)));
-        };
+    pub fn poll(&mut self, source: &mut dyn CellSource, deadline: Instant) -> Result<Slice<Option<Cells>>> {
+        // The plane is a tree, which is quick to copy whole.
+        if !source.universe().is_bounded() {
+            return Ok(Slice::Done(Some(source.snapshot(self.rect)?).filter(|cells| cells.bytes() <= self.most_bytes)));
+        }
         if self.pieces.is_none() {
-            let Poll::Ready(bounds) = self.bounds(engine)? else { return Ok(Poll::Pending) };
-            let wrapped = torus.rect().wrap(self.rect);
-            let parts: Vec<_> = wrapped.filter_map(|(part, by)| Some((part.intersection(bounds?)?, by))).collect();
-            if parts.iter().map(|(part, _)| part.area() / 8).sum::<u128>() > self.most_bytes.into() {
-                return Ok(Poll::Ready(None));
+            let Poll::Ready(bounds) = self.bounds(source)? else { return Ok(Slice::Paused(Pause::DeviceBusy)) };
+            let occupied = |piece: Piece| Some(Piece { rect: piece.rect.intersection(bounds?)?, ..piece });
+            let parts: Vec<_> = source.universe().pieces(self.rect).filter_map(occupied).collect();
+            if parts.iter().map(|part| part.rect.area() / 8).sum::<u128>() > self.most_bytes.into() {
+                return Ok(Slice::Done(None));
             }
-            let pieces = |(part, by): (Rect, Point)| part.pieces(PIECE[0], PIECE[1]).map(move |piece| (piece, by));
+            let pieces = |part: Piece| part.rect.pieces(PIECE[0], PIECE[1]).map(move |rect| Piece { rect, ..part });
             self.pieces = Some(parts.into_iter().flat_map(pieces).collect());
         }
+        self.fetch_pieces(source, deadline)
+    }
+
+    fn fetch_pieces(&mut self, source: &mut dyn CellSource, deadline: Instant) -> Result<Slice<Option<Cells>>> {
         let pieces = self.pieces.get_or_insert_default();
         loop {
-            let has_arrived = self.in_flight.front_mut().map(|(tile, _)| tile.is_ready()).transpose()?;
-            if let Some((tile, by)) = self.in_flight.pop_front_if(|_| has_arrived == Some(true)) {
-                self.tiles
-                    .extend(Some(tile.wait()?).filter(|tile| !tile.is_empty()).map(|tile| tile.moved(-by.x, -by.y)));
-            } else if let Some((piece, by)) = pieces.pop_front_if(|_| self.in_flight.len() < MOST_IN_FLIGHT) {
-                self.in_flight.push_back((engine.fetch(piece)?, by));
-                continue;
-            } else if has_arrived.is_none() {
-                return Ok(Poll::Ready(Some(Pattern::from_tiles(std::mem::take(&mut self.tiles)).into())));
-            }
-            if has_arrived == Some(false) || !pieces.is_empty() && Instant::now() >= deadline {
-                return Ok(Poll::Pending);
+            let next_is_ready = self.in_flight.front_mut().map_or(Ok(false), |(tile, _)| tile.is_ready())?;
+            if let Some((tile, piece)) = self.in_flight.pop_front_if(|_| next_is_ready) {
+                let tile = tile.wait()?;
+                if !tile.is_empty() {
+                    self.tiles.push(piece.moved_back(tile));
+                }
+                if !pieces.is_empty() && Instant::now() >= deadline {
+                    return Ok(Slice::Paused(Pause::OutOfTime));
+                }
+            } else if let Some(piece) = pieces.pop_front_if(|_| self.in_flight.len() < MOST_IN_FLIGHT) {
+                self.in_flight.push_back((source.fetch(piece.rect)?, piece));
+            } else if self.in_flight.is_empty() {
+                return Ok(Slice::Done(Some(Pattern::from_tiles(std::mem::take(&mut self.tiles)).into())));
+            } else {
+                return Ok(Slice::Paused(Pause::DeviceBusy));
             }
         }
     }
 
-    fn bounds(&mut self, engine: &mut dyn Engine) -> Result<Poll<Option<Rect>>> {
+    fn bounds(&mut self, source: &mut dyn CellSource) -> Result<Poll<Option<Rect>>> {
         if self.rect.area() <= SMALL {
-            return Ok(Poll::Ready(Some(engine.universe().rect())));
+            return Ok(Poll::Ready(Some(source.universe().rect())));
         }
-        let mut bounds = self.bounds.take().map_or_else(|| engine.measure(), Ok)?;
+        let mut bounds = self.bounds.take().map_or_else(|| source.measure(), Ok)?;
         if bounds.is_ready()? {
             return Ok(Poll::Ready(bounds.wait()?.bounds));
         }

@@ -13,12 +13,17 @@ mod tests;
 use std::time::Duration;
 
 pub use capture::Capture;
-pub use moment::{Beginning, Change, Moment};
-use toruslife::engine::{Engine, EngineKind, Gpu, Result};
+pub use moment::{Beginning, Moment};
+pub use replay::Result;
+use toruslife::{
+    Document, EngineOptions,
+    engine::{CellSource, Change, Description, EngineKind, Gpu},
+    model::Cells,
+};
 use web_time::Instant;
 
-use self::replay::{Gait, Replay};
-use crate::engines::Engines;
+use self::replay::{Replay, StepPlan};
+use super::slices::{Pause, Slice};
 
 /// Going back, a snapshot is left this many generations before the goal, for the next steps back.
 const STEPS_BACK_IN_HAND: u128 = 48;
@@ -28,8 +33,8 @@ const BRIEF: Duration = Duration::from_millis(300);
 /// The engine's way to the present.
 struct Journey {
     began: Instant,
-    /// The generation that it set out from and its gait, once it has.
-    plan: Option<(u128, Gait)>,
+    /// The generation that it set out from and its steps, once it has.
+    plan: Option<(u128, StepPlan)>,
 }
 
 /// What the latest entry for undo may still grow by.
@@ -57,10 +62,10 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(beginning: Beginning, engines: Engines, gpu: Option<Gpu>, snapshot_bytes: u64) -> Result<Self> {
+    pub fn new(beginning: Beginning, engine: EngineOptions, gpu: Option<Gpu>, snapshot_bytes: u64) -> Result<Self> {
         let present = Moment::first(beginning);
         Ok(Self {
-            replay: Replay::new(&present, engines, gpu, snapshot_bytes)?,
+            replay: Replay::new(&present, engine, gpu, snapshot_bytes)?,
             reached: (present.clone(), 0),
             present,
             undo: Vec::new(),
@@ -95,26 +100,30 @@ impl History {
     }
 
     /// The share of a long journey that is done.
-    pub fn progress(&mut self) -> Option<f32> {
-        let (from, gait) = self.journey.as_ref().filter(|_| !self.is_passing())?.plan?;
-        let (now, goal) = (self.place()?.generation(), self.present.generation());
-        let engine = self.engine().ok()?;
-        let done = (now - from) as f64 + engine.progress() * gait.stride(engine).min(goal - now) as f64;
-        Some((done / (goal - from).max(1) as f64) as f32)
+    pub fn progress(&self) -> Option<f32> {
+        let (from, _) = self.journey.as_ref().filter(|_| !self.is_passing())?.plan?;
+        let done = (self.place()?.generation() - from) as f64 + self.replay.partly_done;
+        Some((done / (self.present.generation() - from).max(1) as f64) as f32)
     }
 
-    /// For reading, measuring and viewing only. There is one whenever there is a [place](Self::place).
-    pub fn engine(&mut self) -> Result<&mut dyn Engine> {
-        self.replay.engine()
+    /// The cells of its [place](Self::place), whenever there is one.
+    pub fn cells(&mut self) -> Result<&mut dyn CellSource> {
+        Ok(self.replay.simulation()?)
     }
 
-    pub fn engine_kind(&self) -> EngineKind {
-        self.replay.kind
+    /// Cells that have just been read, with all else that a file would say of them.
+    pub fn document_of(&mut self, cells: Cells) -> Result<Document> {
+        Ok(self.replay.simulation()?.document_of(cells))
     }
 
-    /// What the engine runs on.
-    pub fn hardware(&self) -> &str {
-        &self.replay.hardware
+    /// Which engine it has, and what that runs on.
+    pub fn description(&self) -> &Description {
+        &self.replay.description
+    }
+
+    /// The generations that the engine does at once.
+    pub fn pass_length(&mut self) -> Result<u128> {
+        Ok(self.replay.simulation()?.step_lengths(u128::MAX).pass)
     }
 
     /// The most bytes that a copy of cells may take.
@@ -194,10 +203,11 @@ impl History {
         }
     }
 
-    /// Lets go of a device that has failed. If the cells were on it, they will be replayed.
-    pub fn release_gpu(&mut self) {
-        self.replay.release_gpu();
+    /// Lets go of a device that has failed, and says whether the cells were on it. Those will be replayed.
+    pub fn release_gpu(&mut self) -> bool {
+        let loses_the_cells = self.replay.release_gpu();
         self.set_present(self.present.clone());
+        loses_the_cells
     }
 
     pub fn attach_gpu(&mut self, gpu: Gpu) {
@@ -206,11 +216,11 @@ impl History {
 
     /// Steps no more on a GPU, and says so, unless the user has named the engine.
     pub fn keep_to_the_cpu(&mut self) -> bool {
-        *self.replay.engines.named.get_or_insert(EngineKind::Cpu) == EngineKind::Cpu
+        *self.replay.engine_options.kind.get_or_insert(EngineKind::Cpu) == EngineKind::Cpu
     }
 
     /// Moves the engine towards the present. After a failure, the present is one that it can reach.
-    pub fn catch_up(&mut self, budget: Duration) -> Result<()> {
+    pub fn catch_up(&mut self, budget: Duration) -> Result<Slice> {
         let outcome = self.travel(budget);
         // With a new device, the same journey will succeed.
         if outcome.as_ref().is_err_and(|error| !error.is_gpu_failure()) {
@@ -222,11 +232,12 @@ impl History {
         outcome
     }
 
-    /// Runs on for up to so many generations, and returns how many. The engine must have arrived.
-    pub fn run(&mut self, generations: u128, budget: Duration, last_alone: bool) -> Result<u128> {
+    /// Runs on for up to so many generations, and returns how many, with the reason if they are fewer.
+    /// The engine must have arrived.
+    pub fn run(&mut self, generations: u128, budget: Duration, last_alone: bool) -> Result<(u128, Option<Pause>)> {
         let before = self.present.generation();
         let goal = self.present.at(before.saturating_add(generations));
-        let outcome = self.replay.pursue(&goal, Gait { length: None, last_alone, waypoint: None }, budget);
+        let outcome = self.replay.pursue(&goal, StepPlan { length: None, last_alone, waypoint: None }, budget);
         let now = self.place().map_or(before, Moment::generation);
         if now > before && self.open == Open::Nothing {
             self.remember();
@@ -236,7 +247,10 @@ impl History {
         if self.has_arrived() {
             self.reached = (self.present.clone(), self.undo.len());
         }
-        outcome.map(|()| now - before)
+        match outcome? {
+            Slice::Done(()) => Ok((now - before, None)),
+            Slice::Paused(pause) => Ok((now - before, Some(pause))),
+        }
     }
 
     /// Adds one more generation to the run in progress.
@@ -256,23 +270,23 @@ impl History {
         self.present = moment;
     }
 
-    fn travel(&mut self, budget: Duration) -> Result<()> {
-        let Some(journey) = &mut self.journey else { return Ok(()) };
-        let (_, gait) = match journey.plan {
+    fn travel(&mut self, budget: Duration) -> Result<Slice> {
+        let Some(journey) = &mut self.journey else { return Ok(Slice::Done(())) };
+        let (_, steps) = match journey.plan {
             Some(plan) => plan,
             None => {
                 let went_back = self.replay.set_out_for(&self.present)?;
                 let goal = self.present.generation();
                 let from = self.replay.place().map_or(goal, Moment::generation);
-                let gait = Gait {
+                let steps = StepPlan {
                     length: Some(goal - from),
                     last_alone: self.wants_previous,
                     waypoint: goal.checked_sub(STEPS_BACK_IN_HAND).filter(|_| went_back),
                 };
-                *journey.plan.insert((from, gait))
+                *journey.plan.insert((from, steps))
             }
         };
-        self.replay.pursue(&self.present, gait, budget)
+        self.replay.pursue(&self.present, steps, budget)
     }
 
     /// Stays as far on as the engine got, or else returns to where it last arrived. No moment is lost.

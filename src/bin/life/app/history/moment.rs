@@ -4,8 +4,8 @@ use std::{cell::Cell, iter, rc::Rc};
 
 use toruslife::{
     Start,
-    engine::Ink,
-    model::{Cells, Rect, Rule, Soup, Universe},
+    engine::Change,
+    model::{Rule, Universe},
 };
 
 pub struct Beginning {
@@ -14,14 +14,6 @@ pub struct Beginning {
     pub name: String,
     pub rule: Rule,
     pub universe: Universe,
-}
-
-/// A rectangle here lies wholly on the torus. A pattern may wrap.
-pub enum Change {
-    Rule(Rule),
-    Stamp(Cells, Ink),
-    Sow(Soup),
-    Erase(Rect),
 }
 
 /// A beginning or a change, with all that came before it. Moments share their common past.
@@ -143,9 +135,9 @@ impl Moment {
         self.latest().change.as_ref()
     }
 
-    /// Orders the moments that lead to one goal.
-    pub fn progress(&self) -> (u128, usize) {
-        (self.generation, self.latest().depth)
+    /// How many changes there have been since the beginning.
+    pub fn changes(&self) -> usize {
+        self.latest().depth
     }
 
     /// What to do next, if this moment leads to `goal`.

@@ -1,6 +1,6 @@
 //! Copies of past moments, which shorten a replay. Losing one costs only time.
 
-use toruslife::model::Cells;
+use toruslife::Document;
 
 use super::Moment;
 
@@ -10,7 +10,7 @@ const MOST_ELSEWHERE: usize = 3;
 
 pub struct Snapshot {
     pub moment: Moment,
-    pub cells: Cells,
+    pub document: Document,
 }
 
 pub struct Snapshots {
@@ -31,17 +31,17 @@ impl Snapshots {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.kept.iter().map(|snapshot| snapshot.cells.bytes()).sum()
+        self.kept.iter().map(|snapshot| snapshot.document.cells.bytes()).sum()
     }
 
     /// The one from which the replay to `goal` is shortest.
     pub fn nearest(&self, goal: &Moment) -> Option<&Snapshot> {
         let on_the_way = self.kept.iter().filter(|snapshot| snapshot.moment.leads_to(goal));
-        on_the_way.max_by_key(|snapshot| snapshot.moment.progress())
+        on_the_way.max_by_key(|snapshot| (snapshot.moment.generation(), snapshot.moment.changes()))
     }
 
     pub fn add(&mut self, snapshot: Snapshot) {
-        let (present, room) = (snapshot.moment.clone(), self.budget.saturating_sub(snapshot.cells.bytes()));
+        let (present, room) = (snapshot.moment.clone(), self.budget.saturating_sub(snapshot.document.cells.bytes()));
         while self.kept.len() >= MOST || self.bytes() > room {
             self.kept.remove(self.least_missed(&present));
         }

@@ -2,7 +2,7 @@
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use toruslife::{
-    engine::{EngineError, Ink, ReferenceEngine},
+    engine::{self, Engine, EngineError, Ink, ReferenceEngine},
     model::{Density, Rect, Rule, Soup, Tile, Torus, Universe},
 };
 
@@ -26,15 +26,14 @@ fn beginning(universe: Universe, seed: u64) -> Beginning {
 
 fn history(kind: EngineKind, gpu: Option<Gpu>) -> History {
     let universe = if kind == EngineKind::HashLife { Universe::Plane } else { torus().into() };
-    History::new(beginning(universe, 1), Engines { torus: torus(), named: Some(kind), max_memory: None }, gpu, 1 << 20)
-        .unwrap()
+    History::new(beginning(universe, 1), EngineOptions { kind: Some(kind), max_memory: None }, gpu, 1 << 20).unwrap()
 }
 
 fn arrive(history: &mut History) -> Tile {
     while !history.has_arrived() {
         history.catch_up(Duration::ZERO).unwrap();
     }
-    history.engine().unwrap().read(torus().rect()).unwrap()
+    history.cells().unwrap().read(torus().rect()).unwrap()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,16 +55,6 @@ impl Edit {
             Self::Sow(seed) => Change::Sow(soup(seed, 9)),
             Self::Erase => Change::Erase(Rect::new(-20, -3, 25, 11)),
         }
-    }
-
-    fn apply(self, engine: &mut ReferenceEngine) {
-        match self.change() {
-            Change::Rule(rule) => engine.set_rule(rule),
-            Change::Stamp(cells, ink) => engine.stamp(&cells, ink),
-            Change::Sow(soup) => engine.sow(&soup),
-            Change::Erase(rect) => engine.write(&Tile::empty(rect)),
-        }
-        .unwrap();
     }
 }
 
@@ -92,13 +81,13 @@ struct Model {
 impl Model {
     fn cells(&self, actions: &[Action]) -> Tile {
         let mut engine = ReferenceEngine::new(torus(), Rule::LIFE).unwrap();
-        engine.sow(&soup(self.seed, 30)).unwrap();
+        engine.apply(&Change::Sow(soup(self.seed, 30))).unwrap();
         for generation in 0..=self.generation {
             for &(_, number) in self.edits.iter().filter(|(at, _)| *at == generation) {
                 let Action::Edit(edit) = actions[number] else { unreachable!() };
-                edit.apply(&mut engine);
+                engine.apply(&edit.change()).unwrap();
             }
-            engine.advance((generation < self.generation).into(), Duration::MAX).unwrap();
+            engine::run(&mut engine, (generation < self.generation).into()).unwrap();
         }
         engine.read(torus().rect()).unwrap()
     }
@@ -156,7 +145,8 @@ fn act(history: &mut History, model: &Model, number: usize, action: Action) -> O
         }
         Action::Snapshot => {
             let cells = arrive(history).into();
-            history.replay.snapshots.add(Snapshot { moment: present, cells });
+            let document = history.document_of(cells).unwrap();
+            history.replay.snapshots.add(Snapshot { moment: present, document });
             return None;
         }
         _ => return None,
@@ -208,7 +198,7 @@ fn a_lost_device_is_replayed_to_the_present() {
     let before = arrive(&mut history);
 
     gpu.device().destroy();
-    assert!(matches!(history.engine().unwrap().read(torus().rect()), Err(EngineError::Device(_))));
+    assert!(matches!(history.cells().unwrap().read(torus().rect()), Err(EngineError::Device(_))));
     history.release_gpu();
     history.attach_gpu(Gpu::open().unwrap());
     assert_eq!((arrive(&mut history), history.present().generation()), (before, 40));
@@ -228,7 +218,7 @@ fn an_engine_makes_room_for_the_next_and_comes_back_if_that_is_refused() {
     // With no device, this one is refused after ours has gone.
     history.pretend_named(Some(EngineKind::Gpu));
     history.go_to(Moment::first(beginning(Torus::new(300, 300).unwrap().into(), 2)));
-    assert!(history.catch_up(Duration::ZERO).is_err() && history.engine().is_err());
+    assert!(history.catch_up(Duration::ZERO).is_err() && history.cells().is_err());
     history.pretend_named(None);
     assert!(arrive(&mut history) == before && *history.present() == present);
 }
@@ -239,7 +229,7 @@ fn snapshots_keep_to_their_budget_and_favour_the_recent_past() {
         (Moment::first(beginning(torus().into(), 1)), toruslife::model::Cells::from(Tile::empty(torus().rect())));
     let mut snapshots = snapshots::Snapshots::new(8 * cells.bytes());
     for generation in 1..=1000 {
-        snapshots.add(Snapshot { moment: start.at(generation), cells: cells.clone() });
+        snapshots.add(Snapshot { moment: start.at(generation), document: cells.clone().into() });
         assert!(snapshots.bytes() <= 8 * cells.bytes());
     }
     for back in [1, 10, 100] {
@@ -272,6 +262,6 @@ fn a_moment_that_cannot_be_reached_stays_in_the_history() {
 impl History {
     /// Changes which engine the user is taken to have asked for.
     pub fn pretend_named(&mut self, named: Option<EngineKind>) {
-        self.replay.engines.named = named;
+        self.replay.engine_options.kind = named;
     }
 }

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::app::{
     Request, Session,
-    request::{Stroke, Tool},
-    session::{Held, copies},
+    request::{Adjustment, Stroke, Tool},
+    session::{Controls, Held},
 };
 
 /// Points of touchpad scrolling that double the zoom, as a notch of the wheel does.
@@ -44,18 +44,18 @@ pub struct Board {
 
 impl Board {
     /// Returns the top-left corner of the cells' picture.
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) -> Pixel {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Controls<'_>) -> Pixel {
         let response = ui.allocate_rect(ui.max_rect(), Sense::CLICK | Sense::DRAG).accessible_name("Cells");
         let pane = Pane::of(ui, response.rect);
         if session.canvas.camera().picture() != pane.picture {
-            session.canvas.resize(pane.picture);
+            session.ask(Adjustment::Resize(pane.picture));
         }
         let is_over = |point: Pos2| {
             response.rect.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
         };
         let pointer =
             ui.input(|input| input.pointer.latest_pos()).filter(|&point| self.gesture.is_some() || is_over(point));
-        session.canvas.pointer = pointer.map(|point| pane.pixel(point));
+        session.ask(Adjustment::Point(pointer.map(|point| pane.pixel(point))));
 
         // A click that closes a menu is only for that.
         let is_free = !egui::Popup::is_any_open(ui.ctx());
@@ -74,23 +74,25 @@ impl Board {
                 Event::WindowFocused(false) => self.release(session, Stroke::End),
                 Event::MouseWheel { unit, delta, .. } if pointer.is_some() => {
                     let doublings = if unit == MouseWheelUnit::Point { delta.y / SCROLL_PER_DOUBLING } else { delta.y };
-                    session.canvas.zoom(doublings.clamp(-4.0, 4.0).exp2().into());
+                    session.ask(Adjustment::Zoom(doublings.clamp(-4.0, 4.0).exp2().into()));
                 }
-                Event::Zoom(factor) if pointer.is_some() && factor.is_normal() => session.canvas.zoom(factor.into()),
+                Event::Zoom(factor) if pointer.is_some() && factor.is_normal() => {
+                    session.ask(Adjustment::Zoom(factor.into()))
+                }
                 _ => {}
             }
         }
         if let Some(fingers) = ui.input(egui::InputState::multi_touch).filter(|fingers| is_over(fingers.start_pos)) {
             self.release(session, Stroke::Abort);
-            let (camera, by) = (session.canvas.steer(), fingers.translation_delta * ui.pixels_per_point());
-            camera.pan(Pixel { x: by.x.into(), y: by.y.into() });
-            camera.zoom_about(pane.pixel(fingers.center_pos), fingers.zoom_delta.into());
+            let by = fingers.translation_delta * ui.pixels_per_point();
+            session.ask(Adjustment::Pan(Pixel { x: by.x.into(), y: by.y.into() }));
+            session.ask(Adjustment::Pinch(pane.pixel(fingers.center_pos), fingers.zoom_delta.into()));
         }
 
         if pointer.is_some() {
-            ui.ctx().set_cursor_icon(match (self.gesture, session.tool) {
+            ui.ctx().set_cursor_icon(match (self.gesture, session.editor.tool) {
                 (Some((Gesture::Pan, ..)), _) => CursorIcon::Grabbing,
-                (None, Tool::Move) if session.held.is_none() => CursorIcon::Grab,
+                (None, Tool::Move) if session.editor.held.is_none() => CursorIcon::Grab,
                 _ => CursorIcon::Crosshair,
             });
         }
@@ -98,12 +100,12 @@ impl Board {
         pane.corner
     }
 
-    fn press(&mut self, session: &mut Session, pixel: Pixel, button: PointerButton, shift: bool) {
+    fn press(&mut self, session: &mut Controls<'_>, pixel: Pixel, button: PointerButton, shift: bool) {
         self.release(session, Stroke::End);
-        let (camera, tool) = (*session.canvas.camera(), if shift { Tool::Select } else { session.tool });
+        let (camera, tool) = (*session.canvas.camera(), if shift { Tool::Select } else { session.editor.tool });
         let cell = camera.cell_at(pixel);
         let gesture = match (button, tool) {
-            (PointerButton::Primary, _) if session.held.is_some() => return session.ask(Request::Land(cell)),
+            (PointerButton::Primary, _) if session.editor.held.is_some() => return session.ask(Request::Land(cell)),
             (PointerButton::Primary, Tool::Draw) if camera.pixels_per_cell() < 1.0 => {
                 session.ask(Request::Tell(Ok("Zoom in to draw".into())));
                 Gesture::Pan
@@ -121,19 +123,19 @@ impl Board {
         self.gesture = Some((gesture, button, pixel));
     }
 
-    fn drag(&mut self, session: &mut Session, pixel: Pixel) {
+    fn drag(&mut self, session: &mut Controls<'_>, pixel: Pixel) {
         let Some((gesture, _, last)) = self.gesture.as_mut().filter(|(.., last)| *last != pixel) else { return };
         let (camera, last) = (*session.canvas.camera(), std::mem::replace(last, pixel));
         let (from, to) = (camera.cell_at(last), camera.cell_at(pixel));
         match *gesture {
-            Gesture::Pan => session.canvas.steer().pan(Pixel { x: pixel.x - last.x, y: pixel.y - last.y }),
+            Gesture::Pan => session.ask(Adjustment::Pan(Pixel { x: pixel.x - last.x, y: pixel.y - last.y })),
             Gesture::Stroke if from == to || camera.pixels_per_cell() < 1.0 => {}
             Gesture::Stroke => session.ask(Request::Stroke(Stroke::Line(from, to))),
-            Gesture::Select(anchor) => session.ask(Request::Select(Some(spanned(camera.universe(), anchor, to)))),
+            Gesture::Select(anchor) => session.ask(Request::Select(Some(camera.universe().span(anchor, to)))),
         }
     }
 
-    fn release(&mut self, session: &mut Session, ending: Stroke) {
+    fn release(&mut self, session: &mut Controls<'_>, ending: Stroke) {
         if let Some((Gesture::Stroke, ..)) = self.gesture.take() {
             session.ask(Request::Stroke(ending));
         }
@@ -142,7 +144,7 @@ impl Board {
     fn paint(&mut self, ui: &Ui, pane: Pane, session: &Session) {
         let (tones, painter, camera) = (Tones::of(ui), ui.painter(), session.canvas.camera_at(Instant::now()));
         let on_screen = |cells: Rect| {
-            copies(camera.universe(), cells, camera.visible()).take(MOST_COPIES).map(|copy| pane.rect(&camera, copy))
+            camera.universe().copies(cells, camera.visible()).take(MOST_COPIES).map(|copy| pane.rect(&camera, copy))
         };
         let outline = |rect: egui::Rect, colour: egui::Color32, tint: f32| {
             // It covers the grid lines, which are along the top and left of each cell.
@@ -150,7 +152,7 @@ impl Board {
             let rect = egui::Rect::from_min_max(rect.min, rect.max + egui::Vec2::splat(line));
             painter.rect(rect, 0, colour.gamma_multiply(tint), (line, colour), StrokeKind::Inside);
         };
-        session.selection.into_iter().flat_map(on_screen).for_each(|rect| outline(rect, tones.selection, 0.14));
+        session.editor.selection.into_iter().flat_map(on_screen).for_each(|rect| outline(rect, tones.selection, 0.14));
 
         let pointed = session.canvas.pointer.map(|pixel| session.canvas.camera().cell_at(pixel));
         match (self.silhouette(ui, session), pointed) {
@@ -164,7 +166,7 @@ impl Board {
                     held.paint(painter, rect, tones.selection);
                 }
             }
-            (None, Some(cell)) if session.tool == Tool::Draw && shows_single_cells(&camera) => {
+            (None, Some(cell)) if session.editor.tool == Tool::Draw && shows_single_cells(&camera) => {
                 outline(pane.rect(&camera, cell.into()), rgb(tones.cells.born).gamma_multiply(0.7), 0.0);
             }
             (None, _) => {}
@@ -172,9 +174,11 @@ impl Board {
     }
 
     fn silhouette(&mut self, ui: &Ui, session: &Session) -> Option<&Silhouette> {
-        let current =
-            self.held.take().filter(|(shown, _)| session.held.as_ref().is_some_and(|held| Rc::ptr_eq(held, shown)));
-        let held = session.held.as_ref()?;
+        let current = self
+            .held
+            .take()
+            .filter(|(shown, _)| session.editor.held.as_ref().is_some_and(|held| Rc::ptr_eq(held, shown)));
+        let held = session.editor.held.as_ref()?;
         self.held
             .insert(current.unwrap_or_else(|| (held.clone(), Silhouette::of(ui.ctx(), held.shown(), HELD_SIDE))))
             .1
@@ -184,15 +188,4 @@ impl Board {
 
 fn shows_single_cells(camera: &Camera) -> bool {
     camera.pixels_per_cell() >= 6.0 * camera.picture().display_scale
-}
-
-/// The rectangle from one cell to another, as far as a torus has room.
-fn spanned(universe: Universe, anchor: Point, end: Point) -> Rect {
-    let within =
-        |anchor: i64, end: i64, side: u32| end.clamp(anchor - i64::from(side) + 1, anchor + i64::from(side) - 1);
-    let end = universe.torus().map_or(end, |torus| Point {
-        x: within(anchor.x, end.x, torus.width()),
-        y: within(anchor.y, end.y, torus.height()),
-    });
-    Rect::from(anchor).union(end.into())
 }

@@ -11,14 +11,18 @@ use super::{
     widgets::{Button, key_cap},
 };
 use crate::{
-    app::{Command, Session},
+    app::{
+        Command,
+        request::{Adjustment, Overlay},
+        session::Controls,
+    },
     platform,
     text::grouped,
 };
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
-pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) {
+pub fn show(ui: &Ui, board: egui::Rect, session: &mut Controls<'_>) {
     let card = |name: &str, pivot: Align2, at: Pos2, contents: &mut dyn FnMut(&mut Ui)| {
         Area::new(Id::unique(name)).pivot(pivot).fixed_pos(at).fade_in(false).show(ui.ctx(), |ui| {
             ui.set_max_width((board.width() - 24.0).clamp(200.0, 720.0));
@@ -33,9 +37,9 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) {
     if let Some(progress) = session.history.progress() {
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
         card("progress", Align2::CENTER_TOP, top, &mut |ui| journey(ui, session, progress));
-    } else if session.held.is_some() {
+    } else if session.editor.held.is_some() {
         card("held", Align2::CENTER_TOP, top, &mut |ui| held(ui, session));
-    } else if session.selection.is_some() && ui.ctx().dragged_id().is_none() {
+    } else if session.editor.selection.is_some() && ui.ctx().dragged_id().is_none() {
         card("selection", Align2::CENTER_TOP, top, &mut |ui| selection(ui, session));
     } else if session.shown.welcome {
         card("welcome", Align2::CENTER_TOP, top, &mut |ui| welcome(ui, session));
@@ -44,12 +48,12 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) {
         card("drop", Align2::CENTER_CENTER, board.center(), &mut |ui| _ = ui.heading("Drop the file to open it"));
     }
     // An area keeps the width that it first had, so each message has its own.
-    if let Some(text) = session.notice.as_ref().map(|notice| notice.text.clone()) {
+    if let Some(text) = session.feedback.notice.as_ref().map(|notice| notice.text.clone()) {
         card(&text, Align2::CENTER_BOTTOM, board.center_bottom() - vec2(0.0, 12.0), &mut |ui| notice(ui, session));
     }
 }
 
-fn welcome(ui: &mut Ui, session: &mut Session) {
+fn welcome(ui: &mut Ui, session: &mut Controls<'_>) {
     const ROOM_FOR_ALL: f32 = 690.0;
     let has_room = ui.max_rect().width() >= ROOM_FOR_ALL;
     if !has_room && !platform::IS_DESKTOP {
@@ -65,18 +69,20 @@ fn welcome(ui: &mut Ui, session: &mut Session) {
     }
     if has_room {
         ui.add(Label::new(RichText::new("  or draw with the mouse").weak()).extend());
-        session.shown.welcome = !ui.add(Button::icon(Icon::CLOSE, "Dismiss")).clicked();
+        if ui.add(Button::icon(Icon::CLOSE, "Dismiss")).clicked() {
+            session.ask(Adjustment::Dismiss(Overlay::Welcome));
+        }
     }
 }
 
-fn journey(ui: &mut Ui, session: &mut Session, progress: f32) {
+fn journey(ui: &mut Ui, session: &mut Controls<'_>, progress: f32) {
     ui.add(Label::new(format!("Going to generation {}", grouped(session.history.present().generation()))).extend());
     ui.add(ProgressBar::new(progress).desired_width(180.0).desired_height(6.0).fill(Tones::of(ui).accent))
         .accessible_name("Progress");
     Button::text("Cancel").gives(ui, session, Command::Cancel);
 }
 
-fn turns(ui: &mut Ui, session: &mut Session) {
+fn turns(ui: &mut Ui, session: &mut Controls<'_>) {
     for (icon, name, symmetry) in [
         (Icon::FLIP_ACROSS, "Flip left to right", Symmetry::FLIP_LEFT_RIGHT),
         (Icon::FLIP_DOWN, "Flip top to bottom", Symmetry::FLIP_TOP_BOTTOM),
@@ -87,15 +93,15 @@ fn turns(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn held(ui: &mut Ui, session: &mut Session) {
+fn held(ui: &mut Ui, session: &mut Controls<'_>) {
     ui.add(Label::new("  Click to put it down  ").extend());
     ui.spacing_mut().item_spacing.x = 2.0;
     turns(ui, session);
     Button::icon(Icon::CLOSE, "Cancel").gives(ui, session, Command::Cancel);
 }
 
-fn selection(ui: &mut Ui, session: &mut Session) {
-    let Some(rect) = session.selection else { return };
+fn selection(ui: &mut Ui, session: &mut Controls<'_>) {
+    let Some(rect) = session.editor.selection else { return };
     ui.add(
         Label::new(
             RichText::new(format!("  {} × {}  ", grouped(rect.width().into()), grouped(rect.height().into()))).weak(),
@@ -116,8 +122,8 @@ fn selection(ui: &mut Ui, session: &mut Session) {
     Button::icon(Icon::CLOSE, "Deselect").gives(ui, session, Command::Cancel);
 }
 
-fn notice(ui: &mut Ui, session: &mut Session) {
-    let Some(notice) = &session.notice else { return };
+fn notice(ui: &mut Ui, session: &mut Controls<'_>) {
+    let Some(notice) = session.feedback.notice.as_ref() else { return };
     let tones = Tones::of(ui);
     let text = RichText::new(&notice.text).color(if notice.is_fault { tones.fault } else { tones.text });
     let room = ui.max_rect().width() - 44.0;
@@ -128,7 +134,7 @@ fn notice(ui: &mut Ui, session: &mut Session) {
             ui.add(Label::new(text).wrap());
         });
         if ui.add(Button::icon(Icon::CLOSE, "Dismiss the message")).clicked() {
-            session.notice = None;
+            session.ask(Adjustment::Dismiss(Overlay::Notice));
         }
     });
 }

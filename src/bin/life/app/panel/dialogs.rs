@@ -15,9 +15,10 @@ use super::{
 use crate::{
     app::{
         Command, Request, Session,
-        session::{Dialog, File},
+        request::{Adjustment, Overlay},
+        session::{Controls, Dialog, File},
     },
-    picture_files::has_extension,
+    paths::has_extension,
     platform,
 };
 
@@ -35,7 +36,7 @@ pub struct Dialogs {
 }
 
 impl Dialogs {
-    pub fn show(&mut self, ui: &Ui, session: &mut Session) {
+    pub fn show(&mut self, ui: &Ui, session: &mut Controls<'_>) {
         let before = std::mem::replace(&mut self.open, session.shown.dialog);
         let Some(dialog) = self.open else { return };
         if before != self.open {
@@ -50,11 +51,11 @@ impl Dialogs {
                 if dialog == Dialog::Unsaved { unsaved(ui, session) } else { self.file(ui, session, dialog) }
             });
         if modal.should_close() {
-            session.shown.dialog = None;
+            session.ask(Adjustment::Dismiss(Overlay::Dialog));
         }
     }
 
-    fn file(&mut self, ui: &mut Ui, session: &mut Session, dialog: Dialog) {
+    fn file(&mut self, ui: &mut Ui, session: &mut Controls<'_>, dialog: Dialog) {
         let (title, verb) = match dialog {
             Dialog::Open => ("Open a pattern", "Open"),
             Dialog::SavePicture => ("Save a picture of the view", "Save"),
@@ -130,7 +131,7 @@ impl Dialogs {
 
 /// The file of the present run, if it has one.
 fn own_file(session: &Session) -> Option<&File> {
-    session.file.as_ref().filter(|file| Rc::ptr_eq(&file.run, session.history.present().beginning()))
+    session.files.latest.as_ref().filter(|file| Rc::ptr_eq(&file.run, session.history.present().beginning()))
 }
 
 /// A name for the pattern, beside the last file.
@@ -145,7 +146,12 @@ fn suggestion(session: &Session, dialog: Dialog) -> String {
         .collect();
     let stem = if words.is_empty() { "pattern".into() } else { words.join("-").to_lowercase() };
     let beside = |extension| {
-        session.file.as_ref().map_or(Path::new(""), |file| &file.path).with_file_name(format!("{stem}.{extension}"))
+        session
+            .files
+            .latest
+            .as_ref()
+            .map_or(Path::new(""), |file| &file.path)
+            .with_file_name(format!("{stem}.{extension}"))
     };
     match dialog {
         Dialog::Save => own_file(session)
@@ -153,25 +159,27 @@ fn suggestion(session: &Session, dialog: Dialog) -> String {
             .filter(|path| FileKind::of(path).is_ok())
             .unwrap_or_else(|| beside("rle")),
         Dialog::SavePicture => beside("png"),
-        Dialog::Open | Dialog::Unsaved => session.file.as_ref().map(|file| file.path.clone()).unwrap_or_default(),
+        Dialog::Open | Dialog::Unsaved => {
+            session.files.latest.as_ref().map(|file| file.path.clone()).unwrap_or_default()
+        }
     }
     .display()
     .to_string()
 }
 
 /// Some buttons at the right, from the right, and then Cancel.
-fn buttons(ui: &mut Ui, session: &mut Session, others: impl FnOnce(&mut Ui, &mut Session)) {
+fn buttons(ui: &mut Ui, session: &mut Controls<'_>, others: impl FnOnce(&mut Ui, &mut Controls<'_>)) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             others(ui, session);
             if ui.add(Button::text("Cancel")).clicked() {
-                session.shown.dialog = None;
+                session.ask(Adjustment::Dismiss(Overlay::Dialog));
             }
         });
     });
 }
 
-fn unsaved(ui: &mut Ui, session: &mut Session) {
+fn unsaved(ui: &mut Ui, session: &mut Controls<'_>) {
     ui.heading(RichText::new("Quit without saving?").strong());
     let is_in_sight = session.history.present().has_unsaved_edits();
     ui.label(match is_in_sight {

@@ -9,8 +9,9 @@ use super::{
     widgets::{Button, heading, key_cap},
 };
 use crate::app::{
-    Command, Session,
+    Command,
     keys::{self, Hint},
+    session::Controls,
 };
 
 /// Each with a cell among its neighbours, in reading order.
@@ -22,7 +23,7 @@ const CASES: [(&str, &str, &str); 4] = [
 ];
 const COLUMN_WIDTH: f32 = 290.0;
 
-pub fn show(ui: &Ui, session: &mut Session) {
+pub fn show(ui: &Ui, session: &mut Controls<'_>) {
     if !session.shown.help {
         return;
     }

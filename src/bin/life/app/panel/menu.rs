@@ -14,8 +14,9 @@ use super::{
     widgets::{self, Button},
 };
 use crate::app::{
-    Command, Request, Session, keys,
+    Command, Request, keys,
     library::{Item, Library, Source},
+    session::Controls,
 };
 
 const SHELF_HEIGHT: f32 = 30.0;
@@ -41,7 +42,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Controls<'_>) {
         let field = widgets::text_edit(&mut self.search, "Search", f32::INFINITY).hint_text("Search patterns");
         let field = ui.add(field).accessible_name("Search");
         let mut scrolling = ScrollArea::vertical().auto_shrink(false);
@@ -116,7 +117,7 @@ impl Menu {
     }
 }
 
-fn load(session: &mut Session, item: &Arc<Item>) {
+fn load(session: &mut Controls<'_>, item: &Arc<Item>) {
     let item = item.clone();
     match item.source {
         Source::BuiltIn(entry) => session.ask(Command::Load(entry.name)),
@@ -153,7 +154,7 @@ fn shelf_row(ui: &Ui, rect: Rect, number: usize, title: &str, found: usize, is_o
     response.clicked()
 }
 
-fn item_row(ui: &mut Ui, rect: Rect, item: &Arc<Item>, previews: &mut Previews, session: &mut Session) {
+fn item_row(ui: &mut Ui, rect: Rect, item: &Arc<Item>, previews: &mut Previews, session: &mut Controls<'_>) {
     let (tones, id) = (Tones::of(ui), ui.scope_id().with(Arc::as_ptr(item).addr()));
     let response = ui.interact(rect, id, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &item.title));

@@ -2,24 +2,25 @@
 
 use egui::{Area, Id, Sense, StrokeKind, Ui, vec2};
 use toruslife::{
-    model::{Rect, Torus},
+    model::Torus,
     render::{Camera, Pixel},
 };
 
 use super::{pane::Pane, theme::Tones};
-use crate::app::{Session, session::copies};
+use crate::app::{request::Adjustment, session::Controls};
 
 const SIDE: f32 = 132.0;
 const LEAST_BOARD: f32 = 3.0 * SIDE;
 
 /// Returns the top-left corner of its picture, if it shows.
-pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) -> Option<Pixel> {
-    let before = session.canvas.overview.take();
+pub fn show(ui: &Ui, board: egui::Rect, session: &mut Controls<'_>) -> Option<Pixel> {
+    let before = session.canvas.overview;
+    session.ask(Adjustment::Overview(None));
     let (universe, visible) = (session.canvas.camera().universe(), session.canvas.camera().visible());
     let bounds = session.status.latest().and_then(|reading| reading.measurement.bounds)?;
     // It is for finding cells that are out of sight.
-    let shows_all = copies(universe, bounds, visible).take(256).any(|copy| visible.contains(copy))
-        || universe.torus().is_some()
+    let shows_all = universe.copies(bounds, visible).take(256).any(|copy| visible.contains(copy))
+        || universe.is_bounded()
             && visible.width() >= universe.rect().width()
             && visible.height() >= universe.rect().height();
     let id = Id::unique("minimap");
@@ -43,18 +44,18 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Session) -> Option<Pixel> 
     let camera = before.filter(|_| is_dragged).unwrap_or_else(|| {
         Camera::framing(universe, pane.picture, whole, if torus.is_some() { fitting } else { 0.9 * fitting })
     });
-    session.canvas.overview = Some(camera);
+    session.ask(Adjustment::Overview(Some(camera)));
 
     Area::new(id).fixed_pos(rect.min).fade_in(false).show(ui.ctx(), |ui| {
         let tones = Tones::of(ui);
         ui.allocate_space(size);
         let response = ui.interact(rect, id.with("map"), Sense::CLICK | Sense::DRAG).accessible_name("Minimap");
         if let Some(point) = response.interact_pointer_pos() {
-            session.canvas.steer().centre_on(Rect::from(camera.cell_at(pane.pixel(rect.clamp(point)))));
+            session.ask(Adjustment::CentreOn(camera.cell_at(pane.pixel(rect.clamp(point)))));
         }
         ui.painter().rect_stroke(rect, 2, (4.0, tones.card), StrokeKind::Outside);
         ui.painter().rect_stroke(rect.expand(4.0), 6, (1.0, tones.line), StrokeKind::Outside);
-        for copy in copies(universe, visible, whole).take(4) {
+        for copy in universe.copies(visible, whole).take(4) {
             let view = pane.rect(&camera, copy);
             let view = view.union(egui::Rect::from_center_size(view.center(), vec2(6.0, 6.0)));
             ui.painter_at(rect).rect_stroke(view, 1, (1.5, super::theme::rgb(tones.cells.seam)), StrokeKind::Middle);

@@ -24,7 +24,7 @@ use egui::{CentralPanel, Context, Frame, Margin, ScrollArea, Ui};
 use toruslife::render::Pixel;
 
 use self::{board::Board, dialogs::Dialogs, menu::Menu, theme::Tones, widgets::Button};
-use super::{Command, Session, history::Beginning};
+use super::{Command, history::Beginning, request::Adjustment, session::Controls};
 
 const SIDEBAR_WIDTH: f32 = 300.0;
 /// A narrower window starts without the sidebar.
@@ -65,9 +65,9 @@ impl Panel {
         context.options_mut(|options| options.zoom_with_keyboard = false);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Controls<'_>) {
         let tones = Tones::of(ui);
-        session.canvas.look.palette = tones.cells;
+        session.ask(Adjustment::Palette(tones.cells));
         self.make_way(ui, session);
         let bar = |across, down| Frame::new().fill(tones.panel).inner_margin(Margin::symmetric(across, down));
 
@@ -89,16 +89,16 @@ impl Panel {
     }
 
     /// In a narrow window, the sidebar gives way to the cells whenever there are new ones to see.
-    fn make_way(&mut self, ui: &Ui, session: &mut Session) {
+    fn make_way(&mut self, ui: &Ui, session: &mut Controls<'_>) {
         let (has_room, run) = (ui.available_width() >= ROOM_FOR_SIDEBAR, session.history.present().beginning());
         let last_seen = self.last_seen.replace((has_room, run.clone()));
         if last_seen.is_none_or(|(had_room, last_run)| had_room != has_room || !has_room && !Rc::ptr_eq(&last_run, run))
         {
-            session.shown.sidebar = has_room;
+            session.ask(Adjustment::Sidebar(has_room));
         }
     }
 
-    fn sidebar(&mut self, ui: &mut Ui, session: &mut Session) {
+    fn sidebar(&mut self, ui: &mut Ui, session: &mut Controls<'_>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let files = [

@@ -11,7 +11,7 @@ use toruslife::model::{Pattern, Rect};
 
 use crate::{
     app::library::{Item, Source},
-    platform,
+    background,
 };
 
 /// The most blocks to a side of a picture on the menu.
@@ -114,7 +114,7 @@ impl Previews {
                 self.reading += 1;
                 self.known.insert(key, None);
                 let (context, item, sender) = (context.clone(), item.clone(), self.arrivals.0.clone());
-                platform::in_background(move || {
+                background::start(move || {
                     // Nobody listens once the window has closed.
                     let _ = sender.send((key, preview(&context, &item)));
                     context.request_repaint();

@@ -6,11 +6,11 @@ use egui::{ComboBox, RichText, Slider, Theme, Ui, WidgetInfo, accesskit::Role};
 use toruslife::model::{Density, Rule, Torus, Universe};
 
 use super::widgets::{self, Button, choices, heading};
-use crate::app::{Command, Request, Session, canvas::Fitting};
+use crate::app::{Command, Request, canvas::Fitting, request::Adjustment, session::Controls};
 
 const FIELD_WIDTH: f32 = 124.0;
 
-pub fn universe(ui: &mut Ui, session: &mut Session) {
+pub fn universe(ui: &mut Ui, session: &mut Controls<'_>) {
     for section in [rule, space, soup] {
         ui.add_space(8.0);
         section(ui, session);
@@ -20,7 +20,7 @@ pub fn universe(ui: &mut Ui, session: &mut Session) {
 /// A field whose text becomes a request, or else a message.
 fn typed<T: FromStr<Err: Display>>(
     ui: &mut Ui,
-    session: &mut Session,
+    session: &mut Controls<'_>,
     name: &str,
     value: &str,
     request: fn(T) -> Request,
@@ -31,7 +31,7 @@ fn typed<T: FromStr<Err: Display>>(
     }
 }
 
-fn rule(ui: &mut Ui, session: &mut Session) {
+fn rule(ui: &mut Ui, session: &mut Controls<'_>) {
     let rule = session.history.present().rule();
     heading(ui, "Rule");
     ui.horizontal(|ui| {
@@ -74,7 +74,7 @@ fn rule(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn space(ui: &mut Ui, session: &mut Session) {
+fn space(ui: &mut Ui, session: &mut Controls<'_>) {
     let (universe, torus) = (session.history.present().universe(), session.torus);
     heading(ui, "Space");
     if let Some(chosen) = choices(ui, universe, &[(torus.into(), "Torus"), (Universe::Plane, "Plane")]) {
@@ -102,7 +102,7 @@ fn space(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-fn soup(ui: &mut Ui, session: &mut Session) {
+fn soup(ui: &mut Ui, session: &mut Controls<'_>) {
     let seed = session.history.present().beginning().start.seed();
     heading(ui, "Soup");
     let label = |ui: &mut Ui, text| {
@@ -111,14 +111,15 @@ fn soup(ui: &mut Ui, session: &mut Session) {
     };
     ui.horizontal(|ui| {
         label(ui, "Density");
-        let mut share = session.density.share();
+        let mut share = session.editor.density.share();
         ui.spacing_mut().slider_width = ui.available_width() - 66.0;
         if ui
             .add(Slider::new(&mut share, 0.0..=1.0).fixed_decimals(3).clamping(egui::SliderClamping::Edits))
             .accessible_name("Soup density")
             .changed()
+            && let Ok(density) = Density::new(share)
         {
-            session.density = Density::new(share).unwrap_or(session.density);
+            session.ask(Adjustment::Density(density));
         }
     });
     ui.horizontal(|ui| {
@@ -135,7 +136,7 @@ fn soup(ui: &mut Ui, session: &mut Session) {
     });
 }
 
-pub fn view(ui: &mut Ui, session: &mut Session) {
+pub fn view(ui: &mut Ui, session: &mut Controls<'_>) {
     ui.add_space(8.0);
     heading(ui, "Theme");
     if let Some(theme) = choices(ui, ui.ctx().theme(), &[(Theme::Dark, "Dark"), (Theme::Light, "Light")]) {
@@ -158,7 +159,10 @@ pub fn view(ui: &mut Ui, session: &mut Session) {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| widgets::key_cap(ui, &key));
         });
     }
-    ui.checkbox(&mut session.shown.minimap, "Minimap");
+    let mut has_minimap = session.shown.minimap;
+    if ui.checkbox(&mut has_minimap, "Minimap").changed() {
+        session.ask(Adjustment::Minimap(has_minimap));
+    }
     ui.add_space(8.0);
     Button::text("Full screen").filled().wide(ui.available_width()).gives(ui, session, Command::FullScreen);
 }

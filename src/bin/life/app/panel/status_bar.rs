@@ -1,11 +1,19 @@
 //! The bar along the bottom: the numbers, and the field that goes to a generation.
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use toruslife::{engine::EngineKind, model::Point};
+use toruslife::{
+    engine::{Description, EngineKind},
+    model::Point,
+};
 
 use super::widgets;
 use crate::{
-    app::{Request, Session, playback::Motion},
+    app::{
+        Request, Session,
+        playback::Motion,
+        request::{Adjustment, Overlay},
+        session::Controls,
+    },
     count,
     text::{brief, grouped},
 };
@@ -13,12 +21,13 @@ use crate::{
 const GENERATION: &str = "Go to generation";
 const FIGURE_WIDTH: f32 = 104.0;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, session: &mut Controls<'_>) {
     let reading = session.reading().map(|reading| (reading.place.generation(), reading.measurement.population));
     let generation = grouped(reading.map_or(session.history.present().generation(), |(generation, _)| generation));
     ui.horizontal(|ui| {
         ui.weak("Generation");
-        if std::mem::take(&mut session.shown.asking_generation) {
+        if session.shown.asking_generation {
+            session.ask(Adjustment::Dismiss(Overlay::GenerationPrompt));
             widgets::focus_all(ui, GENERATION, &generation);
         }
         let width = (generation.len() as f32 * 7.5 + 18.0).max(88.0);
@@ -57,18 +66,17 @@ fn figure(ui: &mut Ui, text: String, least_width: f32) {
 
 fn pointed_at(session: &Session) -> Option<Point> {
     let camera = session.canvas.camera();
-    let cell = camera.cell_at(session.canvas.pointer?);
-    let Some(torus) = camera.universe().torus() else { return Some(cell) };
-    torus.rect().wrap(cell.into()).next().map(|(on_grid, _)| on_grid.corner())
+    Some(camera.universe().cell_at(camera.cell_at(session.canvas.pointer?)))
 }
 
 fn machine(session: &Session) -> String {
     let present = session.history.present();
-    let engine = match session.history.engine_kind() {
+    let Description { kind, hardware } = session.history.description();
+    let engine = match kind {
         EngineKind::Gpu => "GPU",
         EngineKind::Cpu => "CPU",
         EngineKind::HashLife => "HashLife",
         EngineKind::Reference => "Reference",
     };
-    format!("{}  ·  {}  ·  {engine} on {}", present.rule(), present.universe(), session.history.hardware())
+    format!("{}  ·  {}  ·  {engine} on {hardware}", present.rule(), present.universe())
 }

@@ -6,7 +6,7 @@ use toruslife::model::{Point, Rect, Rule, Universe};
 
 use super::*;
 use crate::app::{
-    Request,
+    Request, Session,
     library::{self, Shelf},
     playback::Motion,
     session::{Effect, tests::open},
@@ -18,7 +18,7 @@ struct User(Harness<'static, (Panel, Session)>);
 impl User {
     fn at_scale(words: &str, pixels_per_point: f32) -> Self {
         let builder = Harness::builder().with_size(vec2(1200.0, 760.0)).with_pixels_per_point(pixels_per_point);
-        let show = |ui: &mut Ui, (panel, session): &mut (Panel, Session)| panel.show(ui, session);
+        let show = |ui: &mut Ui, (panel, session): &mut (Panel, Session)| panel.show(ui, &mut Controls::of(session));
         let mut user =
             Self(builder.with_context_setup(Panel::prepare).build_ui_state(show, (Panel::default(), open(words))));
         user.wait();
@@ -127,9 +127,9 @@ fn the_mouse_draws_selects_and_pastes_at_any_display_scale() {
         assert_eq!(user.session().cells(), [(-12, 2), (-11, 2), (10, 2), (11, 2), (-11, 3)], "{scale}");
         user.click("Select");
         user.drag(&[(13, 3), (10, 2)]);
-        assert_eq!(user.session().selection, Some(Rect::new(10, 2, 4, 2)));
+        assert_eq!(user.session().editor.selection, Some(Rect::new(10, 2, 4, 2)));
         user.click("Cut");
-        let Some(Effect::Copy(text)) = user.session().effects.pop() else { panic!("nothing was copied") };
+        let Some(Effect::Copy(text)) = user.session().feedback.effects.pop() else { panic!("nothing was copied") };
         user.session().ask(Request::PasteText(text));
         user.wait();
         user.click("Flip top to bottom");
@@ -194,7 +194,7 @@ fn the_menu_finds_loads_and_stamps_among_thousands() {
     user.0.get_by_label("row 4").hover();
     user.wait();
     user.click("Stamp row 4");
-    while user.session().held.is_none() {
+    while user.session().editor.held.is_none() {
         user.wait();
     }
     user.drag(&[(0, 12)]);

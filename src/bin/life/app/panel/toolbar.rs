@@ -3,7 +3,7 @@
 use egui::{Align, Layout, RichText, Slider, Ui};
 
 use super::{icons::Icon, theme::Tones, widgets::Button};
-use crate::app::{Command, Request, Session, playback::Motion, request::Tool, speed::Speed};
+use crate::app::{Command, Request, playback::Motion, request::Tool, session::Controls, speed::Speed};
 
 /// With less width, buttons lose their labels, and with less again, the bar takes two rows.
 const ROOM_FOR_LABELS: f32 = 1120.0;
@@ -11,10 +11,10 @@ const ROOM_FOR_ONE_ROW: f32 = 820.0;
 /// The slider's end on the plane. The + key goes on from there.
 const FASTEST_ON_THE_PLANE: u32 = 40;
 
-pub fn show(ui: &mut Ui, session: &mut Session) {
+pub fn show(ui: &mut Ui, session: &mut Controls<'_>) {
     let width = ui.available_width();
     ui.spacing_mut().item_spacing.x = 3.0;
-    let tools_and_view = |ui: &mut Ui, session: &mut Session| {
+    let tools_and_view = |ui: &mut Ui, session: &mut Controls<'_>| {
         tools(ui, session, width >= ROOM_FOR_LABELS);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| view(ui, session));
     };
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn time(ui: &mut Ui, session: &mut Session, width: f32) {
+fn time(ui: &mut Ui, session: &mut Controls<'_>, width: f32) {
     let labelled = width >= ROOM_FOR_LABELS;
     Button::icon(Icon::SIDEBAR, "Side panel").gives(ui, session, Command::Sidebar);
     ui.add_space(4.0);
@@ -60,11 +60,15 @@ fn time(ui: &mut Ui, session: &mut Session, width: f32) {
     ui.add_sized([82.0, 30.0], egui::Label::new(RichText::new(speed.to_string()).weak()).extend());
 }
 
-fn tools(ui: &mut Ui, session: &mut Session, labelled: bool) {
+fn tools(ui: &mut Ui, session: &mut Controls<'_>, labelled: bool) {
     for (tool, icon, name) in
         [(Tool::Draw, Icon::DRAW, "Draw"), (Tool::Select, Icon::SELECT, "Select"), (Tool::Move, Icon::MOVE, "Move")]
     {
-        Button::icon(icon, name).labelled(labelled).chosen(session.tool == tool).gives(ui, session, Command::Use(tool));
+        Button::icon(icon, name).labelled(labelled).chosen(session.editor.tool == tool).gives(
+            ui,
+            session,
+            Command::Use(tool),
+        );
     }
     for (icon, name, command) in
         [(Icon::STAMP, "Paste", Command::Paste), (Icon::IDENTIFY, "Identify", Command::Identify)]
@@ -77,7 +81,7 @@ fn tools(ui: &mut Ui, session: &mut Session, labelled: bool) {
 }
 
 /// From the right.
-fn view(ui: &mut Ui, session: &mut Session) {
+fn view(ui: &mut Ui, session: &mut Controls<'_>) {
     Button::icon(Icon::HELP, "Help").chosen(session.shown.help).gives(ui, session, Command::Help);
     Button::icon(Icon::GRAPH, "Graph").chosen(session.shown.graph).gives(ui, session, Command::Graph);
     Button::icon(Icon::FIT, "Fit").gives(ui, session, Command::Fit);

@@ -8,7 +8,7 @@ use egui::{
 };
 
 use super::{icons::Icon, theme::Tones};
-use crate::app::{Command, Session, keys};
+use crate::app::{Command, keys, session::Controls};
 
 const HEIGHT: f32 = 30.0;
 
@@ -69,7 +69,7 @@ impl<'a> Button<'a> {
     }
 
     /// Shows it with its key as a tip, and gives the command when it is clicked.
-    pub fn gives(self, ui: &mut Ui, session: &mut Session, command: Command) {
+    pub fn gives(self, ui: &mut Ui, session: &mut Controls<'_>, command: Command) {
         let tip = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(self.name);

@@ -1,29 +1,25 @@
 //! Opening and saving, in the background.
 
-use std::{
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
-    rc::Rc,
-};
+use std::{fs, io::Write, path::PathBuf, rc::Rc};
 
 use anyhow::{Context, Result};
 use toruslife::{
-    format::FileKind,
-    model::{Cells, Cut, Universe},
-    render::Image,
+    format::{Document, FileKind},
+    model::{Cut, Universe},
+    render::{self, Image},
 };
 
 use super::{
-    Session,
-    errands::{Errand, Purpose},
+    Feedback,
+    queue::{Purpose, Queue},
 };
 use crate::{
     app::{
+        Mailbox, Request,
         history::{Beginning, Moment},
-        request::{Command, Request},
     },
-    picture_files, platform, setup,
+    paths::{cannot_write, has_extension},
+    platform, setup,
 };
 
 /// A file that a run was opened from, or saved to.
@@ -34,106 +30,100 @@ pub struct File {
     pub is_ours: bool,
 }
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+/// What is being written.
+enum Saving {
+    Pattern(Moment),
+    Picture,
 }
 
-impl Session {
-    pub(super) fn remember_file(&mut self, path: PathBuf, is_ours: bool) {
-        self.file = Some(File { path, run: self.history.present().beginning().clone(), is_ours });
+pub struct Files {
+    /// The one that was last opened or saved.
+    pub latest: Option<File>,
+    saving: Option<Saving>,
+    mailbox: Mailbox,
+}
+
+impl Files {
+    pub(super) fn new(mailbox: Mailbox) -> Self {
+        Self { latest: None, saving: None, mailbox }
     }
 
-    pub(super) fn open(&mut self, path: PathBuf) {
-        self.shown.dialog = None;
+    pub(super) fn is_saving(&self) -> bool {
+        self.saving.is_some()
+    }
+
+    /// Reads a file, which then comes back as a request to load it.
+    pub(super) fn open(&self, path: PathBuf) {
         self.mailbox
             .work(move || setup::read_file(&path).map(|(name, document)| Request::Load(name, document, Some(path))));
     }
 
-    pub(super) fn save(&mut self, path: PathBuf) -> Result<()> {
-        self.shown.dialog = None;
-        if picture_files::has_extension(&path, "png") {
-            self.errand = Some(Errand::Picture(None, path));
-            return Ok(());
-        }
-        FileKind::of(&path).with_context(|| cannot_write(&path))?;
-        self.send_for(self.history.present().universe().rect(), Purpose::Save(path));
-        Ok(())
+    pub(super) fn note_opened(&mut self, path: PathBuf, present: &Moment) {
+        self.latest = Some(File { path, run: present.beginning().clone(), is_ours: false });
     }
 
-    pub(super) fn write_pattern(&mut self, cells: Cells, path: PathBuf) -> Result<()> {
-        let (mut document, kind) = (self.document_of(cells), FileKind::of(&path)?);
+    pub(super) fn write_pattern(
+        &mut self,
+        mut document: Document,
+        path: PathBuf,
+        present: &Moment,
+        feedback: &mut Feedback,
+    ) -> Result<()> {
+        let kind = FileKind::of(&path)?;
         let cut = if kind.format.holds_a_run() { Cut::Clean } else { document.move_to(Universe::Plane) };
-        self.remember_file(path.clone(), true);
-        let present = self.history.present().clone();
-        self.write(
-            path,
-            Some(present),
-            cut,
-            move |out| Ok(kind.write(out, |out, format| document.write(out, format))?),
-        );
+        self.latest = Some(File { path: path.clone(), run: present.beginning().clone(), is_ours: true });
+        self.saving = Some(Saving::Pattern(present.clone()));
+        self.write(path, cut, feedback, move |out| Ok(kind.write(out, |out, format| document.write(out, format))?));
         Ok(())
     }
 
-    pub(super) fn write_picture(&mut self, image: Image, path: PathBuf) {
-        self.write(path, None, Cut::Clean, move |out| {
-            picture_files::write_png([image.width, image.height], [Ok(image)], out)
+    pub(super) fn write_picture(&mut self, image: Image, path: PathBuf, feedback: &mut Feedback) {
+        self.saving = Some(Saving::Picture);
+        self.write(path, Cut::Clean, feedback, move |out| {
+            Ok(render::write_png([image.width, image.height], [Ok(image)], out)?)
         });
     }
 
     fn write(
-        &mut self,
+        &self,
         path: PathBuf,
-        of: Option<Moment>,
         cut: Cut,
+        feedback: &mut Feedback,
         write: impl FnOnce(&mut dyn Write) -> Result<()> + Send + 'static,
     ) {
-        self.saving = Some(of);
-        self.tell(Ok(format!("Saving {}…", path.display())));
+        feedback.tell(Ok(format!("Saving {}…", path.display())));
         self.mailbox.work(move || {
-            let outcome = platform::save(&path, write).with_context(|| cannot_write(&path));
             let remark = cut.warning().map(|warning| format!(", but {warning}")).unwrap_or_default();
-            Ok(Request::Saved(
-                outcome.map(|()| format!("Saved {}{remark}", path.display())).map_err(|error| format!("{error:#}")),
-            ))
+            Ok(Request::Saved(match platform::save(&path, write) {
+                Ok(()) => Ok(format!("Saved {}{remark}", path.display())),
+                Err(error) => Err(format!("{}: {error:#}", cannot_write(&path))),
+            }))
         });
     }
 
-    pub(super) fn terminate(&mut self) {
-        self.pause();
-        if self.history.is_on_a_long_journey() {
-            self.stop_waiting();
-            self.history.stop_short();
-        }
-        if self.history.has_unsaved_edits() {
-            let extension = if self.history.present().universe() == Universe::Plane { "mc" } else { "rle" };
-            let mut names = (1..).map(|number| PathBuf::from(format!("life-unsaved-{number}.{extension}")));
-            let path = names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default();
-            log::warn!("stopped with unsaved edits, which go to {}", path.display());
-            self.queue.push_back(Request::Save(path));
-        }
-        self.queue.push_back(Request::QuitWithoutSaving);
-    }
-
-    /// Blocks until the file that is being written, if any, is whole.
-    pub fn wait_for_save(&mut self) {
-        while self.saving.is_some()
-            && let Ok(request) = self.mail.recv()
+    pub(super) fn finish_save(&mut self, has_succeeded: bool) {
+        if let Some(Saving::Pattern(moment)) = self.saving.take()
+            && has_succeeded
         {
-            if let Request::Saved(outcome) = request {
-                self.finish_save(outcome);
-            }
+            moment.mark_saved();
         }
     }
+}
 
-    pub(super) fn finish_save(&mut self, outcome: Result<String, String>) {
-        match (self.saving.take().flatten(), &outcome) {
-            (Some(moment), Ok(_)) => moment.mark_saved(),
-            (None, Ok(_)) => {}
-            // Whoever meant to save and quit should see that the save failed.
-            (_, Err(_)) => self
-                .queue
-                .retain(|request| !matches!(request, Request::Command(Command::Quit) | Request::QuitWithoutSaving)),
-        }
-        self.tell(outcome);
+/// Asks for what a file of this name holds: a picture of the view, or all the cells.
+pub(super) fn begin_save(path: PathBuf, universe: Universe, queue: &mut Queue) -> Result<()> {
+    if has_extension(&path, "png") {
+        queue.read_picture(path);
+    } else {
+        FileKind::of(&path).with_context(|| cannot_write(&path))?;
+        queue.read_cells(universe.rect(), Purpose::Save(path));
     }
+    Ok(())
+}
+
+/// A new file in the working folder, for edits that would otherwise be lost.
+pub(super) fn rescue_path(universe: Universe) -> PathBuf {
+    let extension = if universe.is_bounded() { "rle" } else { "mc" };
+    let mut names = (1..).map(|number| PathBuf::from(format!("life-unsaved-{number}.{extension}")));
+    names.find(|name| fs::symlink_metadata(name).is_err()).unwrap_or_default()
 }

@@ -1,13 +1,11 @@
 //! A pattern that has been picked up.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use toruslife::{
-    engine::Ink,
+    engine::{Change, Ink},
     format::Document,
-    model::{Cells, Pattern, Point, Rect, Symmetry},
+    model::{Cells, Pattern, Point, Rect, State, Symmetry},
 };
-
-use crate::app::history::Change;
 
 /// The most memory that the spelled-out cells of a tree may take, to be held or turned.
 const MOST_BYTES: u64 = 256 << 20;
@@ -25,25 +23,18 @@ pub(super) fn spelled_out(cells: Cells) -> Result<Pattern> {
     cells.into_pattern(MOST_BYTES).context(TOO_LARGE)
 }
 
-/// The other cells of a rectangle.
-pub(super) fn inverted(cells: &Cells, rect: Rect) -> Result<Cells> {
-    anyhow::ensure!(rect.area() / 8 <= MOST_BYTES.into(), TOO_LARGE);
-    Ok(cells.inverted_in(rect))
-}
-
 impl Held {
     pub fn of(live: Pattern) -> Self {
         Self { live, dead: Pattern::default() }.centred()
     }
 
-    /// A document that lists dead cells stands for all the cells of its frame.
-    pub fn of_document(Document { cells, lists_dead_cells, frame, .. }: Document) -> Result<Self> {
-        match frame.or(cells.measure().bounds).filter(|_| lists_dead_cells) {
-            Some(frame) => {
-                Ok(Self { live: spelled_out(inverted(&cells, frame)?)?, dead: spelled_out(cells)? }.centred())
-            }
-            None => Ok(Self::of(spelled_out(cells)?)),
-        }
+    /// A document with a live background stands for all the cells of its frame.
+    pub fn of_document(Document { cells, frame, .. }: Document) -> Result<Self> {
+        let Some(frame) = frame.or(cells.measure().bounds).filter(|_| cells.background() == State::ALIVE) else {
+            return Ok(Self::of(spelled_out(cells)?));
+        };
+        ensure!(frame.area() / 8 <= MOST_BYTES.into(), TOO_LARGE);
+        Ok(Self { live: spelled_out(cells.within(frame, State::DEAD))?, dead: spelled_out(cells)? }.centred())
     }
 
     /// What to draw under the pointer.

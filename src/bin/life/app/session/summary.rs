@@ -1,10 +1,7 @@
 //! The session in a line.
 
-use toruslife::model::Cells;
-
-use super::{Session, errands::Purpose};
+use super::Session;
 use crate::app::{playback::Motion, status::Reading};
-use crate::platform;
 
 impl Session {
     /// What the user calls the start.
@@ -18,29 +15,6 @@ impl Session {
         self.status.latest().filter(|reading| reading.place.leads_to(self.history.present()))
     }
 
-    /// The cells as they were last seen after the latest edit, if they were few.
-    #[allow(dead_code, reason = "only a browser has an address")]
-    pub fn sketch(&self) -> Option<&Cells> {
-        self.sketch.as_ref().filter(|_| self.has_current_sketch())?.1.as_ref()
-    }
-
-    fn has_current_sketch(&self) -> bool {
-        let present = self.history.present();
-        self.sketch
-            .as_ref()
-            .is_some_and(|(moment, _)| moment.progress().1 == present.progress().1 && moment.leads_to(present))
-    }
-
-    pub(super) fn keep_sketch(&mut self) {
-        let is_at_rest = self.motion() == Some(Motion::Paused) && self.ink.is_none() && !self.is_catching_up();
-        let is_small = self
-            .reading()
-            .is_some_and(|reading| (0..platform::CELLS_IN_AN_ADDRESS).contains(&reading.measurement.population));
-        if is_at_rest && is_small && !self.has_current_sketch() && self.history.present().is_edited() {
-            self.send_for(self.history.present().universe().rect(), Purpose::Sketch);
-        }
-    }
-
     /// The window's title, unless that must wait: "paused" promises that the numbers are final.
     pub fn title(&self) -> Option<String> {
         let (present, speed) = (self.history.present(), self.playback.speed());
@@ -52,7 +26,7 @@ impl Session {
             _ => format!("running ({speed})"),
         };
         let reading = self.reading()?;
-        let notice = self.notice.as_ref().map(|notice| format!(" | {}", notice.text)).unwrap_or_default();
+        let notice = self.feedback.notice.as_ref().map(|notice| format!(" | {}", notice.text)).unwrap_or_default();
         Some(format!(
             "life | generation {} | population {} | {state} | {} | {} {} {}{notice}",
             reading.place.generation(),
@@ -60,7 +34,7 @@ impl Session {
             self.name(),
             present.rule(),
             present.universe(),
-            self.history.engine_kind(),
+            self.history.description().kind,
         ))
     }
 }

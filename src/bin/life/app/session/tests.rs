@@ -1,11 +1,19 @@
 //! Requests against the cells that they should leave.
 
 use clap::Parser;
-use toruslife::model::{Point, Rule, Symmetry, Universe};
+use toruslife::{
+    EngineOptions,
+    engine::{EngineError, EngineKind, Gpu},
+    model::{Density, Point, Rect, Rule, Symmetry, Torus, Universe},
+};
 
-use super::*;
+use super::{state::NOT_SAVED, *};
 use crate::{
-    app::{Command, request::Stroke},
+    app::{
+        Command, Request,
+        history::{Beginning, History},
+        request::Stroke,
+    },
     setup::{Front, SetupArgs},
 };
 
@@ -26,7 +34,7 @@ pub fn open(words: &str) -> Session {
 impl Session {
     pub fn settle(&mut self) {
         self.tick().unwrap();
-        while self.is_catching_up() || self.saving.is_some() {
+        while self.is_catching_up() || self.files.is_saving() {
             self.tick().unwrap();
         }
     }
@@ -35,12 +43,17 @@ impl Session {
     pub fn cells(&mut self) -> Vec<(i64, i64)> {
         self.settle();
         let near = self.history.present().universe().rect().intersection(Rect::centred(400, 400)).unwrap();
-        self.history.engine().unwrap().read(near).unwrap().live_cells().map(|Point { x, y }| (x, y)).collect()
+        self.history.cells().unwrap().read(near).unwrap().live_cells().map(|Point { x, y }| (x, y)).collect()
     }
 
     pub fn fault(&mut self) -> String {
         self.settle();
-        self.notice.as_ref().filter(|notice| notice.is_fault).map(|notice| notice.text.clone()).unwrap_or_default()
+        self.feedback
+            .notice
+            .as_ref()
+            .filter(|notice| notice.is_fault)
+            .map(|notice| notice.text.clone())
+            .unwrap_or_default()
     }
 
     fn stroke(&mut self, cells: &[(i64, i64)]) {
@@ -52,7 +65,7 @@ impl Session {
 
     fn copied(&mut self) -> String {
         self.settle();
-        let Some(Effect::Copy(text)) = self.effects.pop() else { panic!("{}", self.fault()) };
+        let Some(Effect::Copy(text)) = self.feedback.effects.pop() else { panic!("{}", self.fault()) };
         text
     }
 }
@@ -91,7 +104,7 @@ fn edits_are_whole_across_the_seam() {
         session.ask(Request::Land(Point { x: -20, y: -15 }));
         assert_eq!(session.cells(), [(19, -15), (-20, 14), (-19, 14), (19, 14), (20, 14)]);
 
-        session.density = Density::FULL;
+        session.editor.density = Density::FULL;
         session.ask(Request::Select(Some(Rect::new(18, 13, 5, 4))));
         session.ask(Command::RandomFill);
         assert_eq!(session.cells().len(), 20);
@@ -109,7 +122,7 @@ fn a_selection_turns_about_its_middle_and_back() {
         session.ask(Command::Turn(Symmetry::CLOCKWISE));
         assert_eq!(session.cells(), [(2, -1), (2, 0), (2, 1), (2, 2), (1, 3), (2, 3)]);
         (0..3).for_each(|_| session.ask(Command::Turn(Symmetry::CLOCKWISE)));
-        assert_eq!((session.cells(), session.selection), (before, Some(Rect::new(0, 0, 5, 2))));
+        assert_eq!((session.cells(), session.editor.selection), (before, Some(Rect::new(0, 0, 5, 2))));
     }
 }
 
@@ -196,7 +209,7 @@ fn a_pattern_moves_between_torus_and_plane_with_its_rule_and_generation() {
     assert_eq!(moved.cells(), stayed.cells());
     (0..3).for_each(|_| moved.ask(Command::Undo));
     stayed.ask(Request::JumpTo(20));
-    assert_eq!((moved.cells(), moved.history.engine_kind()), (stayed.cells(), EngineKind::HashLife));
+    assert_eq!((moved.cells(), moved.history.description().kind), (stayed.cells(), EngineKind::HashLife));
 }
 
 #[test]
@@ -205,7 +218,7 @@ fn quitting_asks_about_edits_until_they_are_saved() {
     let asks = |session: &mut Session| {
         session.ask(Command::Quit);
         session.settle();
-        assert_eq!(session.shown.dialog.is_some(), session.effects.pop().is_none());
+        assert_eq!(session.shown.dialog.is_some(), session.feedback.effects.pop().is_none());
         session.shown.dialog.take().is_some()
     };
     let mut session = open("glider --size 30 --rule B03/S23");
@@ -242,7 +255,7 @@ fn births_are_against_the_generation_before_and_not_the_batch() {
         for generation in [100, 37] {
             session.ask(Request::JumpTo(generation));
             session.settle();
-            let (viewport, engine) = (session.canvas.camera().viewport(), session.history.engine().unwrap());
+            let (viewport, engine) = (session.canvas.camera().viewport(), session.history.cells().unwrap());
             let [now, before] = [engine.view(viewport).unwrap(), engine.view_before(viewport).unwrap().unwrap()]
                 .map(|view| view.into_populations().unwrap().wait().unwrap());
             assert_eq!(now.iter().zip(before).filter(|&(&now, before)| now != before).count(), 4);
@@ -301,7 +314,7 @@ fn a_built_in_pattern_keeps_the_users_rule_and_not_another_patterns() {
 /// A session that has drawn a cell and stepped on a device, with the cells that it has reached.
 fn edited_on(gpu: Gpu, named: Option<EngineKind>) -> (Session, Vec<(i64, i64)>) {
     let mut session = open("glider --size 41x30 --engine cpu");
-    let engines = crate::engines::Engines { torus: session.torus, named: Some(EngineKind::Gpu), max_memory: None };
+    let engines = EngineOptions { kind: Some(EngineKind::Gpu), max_memory: None };
     let Beginning { start, rule, universe, .. } = &**session.history.present().beginning();
     let beginning = Beginning { start: start.clone(), name: String::new(), rule: *rule, universe: *universe };
     session.history = History::new(beginning, engines, Some(gpu), 1 << 20).unwrap();
@@ -325,8 +338,8 @@ fn a_gpu_that_cannot_be_trusted_hands_over_to_the_cpu_unless_it_was_named() {
         let (mut session, before) = edited_on(Gpu::open().unwrap(), named);
         session.release_gpu(failure, times);
         session.attach_gpu(Gpu::open().unwrap());
-        assert_eq!((session.cells(), session.history.engine_kind()), (before, next));
-        assert!(session.notice.unwrap().text.contains(says), "{says}");
+        assert_eq!((session.cells(), session.history.description().kind), (before, next));
+        assert!(session.feedback.notice.unwrap().text.contains(says), "{says}");
     }
 }
 
@@ -351,10 +364,10 @@ impl Session {
     /// The answer to Identify.
     fn identified(&mut self) -> String {
         self.ask(Command::Identify);
-        while self.notice.as_ref().is_none_or(|notice| notice.text == "Identifying…") {
+        while self.feedback.notice.as_ref().is_none_or(|notice| notice.text == "Identifying…") {
             self.settle();
         }
-        self.notice.take().unwrap().text
+        self.feedback.notice.take().unwrap().text
     }
 }
 
@@ -393,5 +406,5 @@ fn a_pattern_that_was_saved_over_a_seam_is_pasted_whole() {
     session.ask(Request::Land(Point::default()));
     assert_eq!(session.cells(), [(-1, 0), (0, 0), (1, 0)]);
     session.ask(Request::PasteText("x = 20, y = 1, rule = Life:T20\n20o!".into()));
-    assert!(session.notice.unwrap().text.contains("no empty line"));
+    assert!(session.feedback.notice.unwrap().text.contains("no empty line"));
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use toruslife::{
     Simulation, Start, check,
     engine::{
-        CpuEngine, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Until,
+        CpuEngine, CpuOptions, Engine, EngineError, EngineKind, Gpu, GpuEngine, HashLifeEngine, ReferenceEngine, Until,
         gpu::{Kernel, Options, Skipping},
     },
     model::{Density, Rule, Soup, Torus},
@@ -83,10 +83,9 @@ impl Machine {
                 let gpu = self.gpu.as_ref().ok_or(EngineError::NoAdapter)?;
                 Box::new(GpuEngine::with_options(gpu, torus, Rule::LIFE, Options { skipping, ..self.options.clone() })?)
             }
-            EngineKind::Cpu if skipping == Skipping::Never => {
-                Box::new(CpuEngine::new(torus, Rule::LIFE)?.without_skipping())
+            EngineKind::Cpu => {
+                Box::new(CpuEngine::with_options(torus, Rule::LIFE, CpuOptions { skipping, ..CpuOptions::default() })?)
             }
-            EngineKind::Cpu => Box::new(CpuEngine::new(torus, Rule::LIFE)?),
             EngineKind::HashLife => Box::new(HashLifeEngine::new(Rule::LIFE, None)?),
             EngineKind::Reference => Box::new(ReferenceEngine::new(torus, Rule::LIFE)?),
         })
@@ -120,9 +119,9 @@ pub fn seconds<T, E: Into<anyhow::Error>>(
     simulation: &mut Simulation,
     work: impl FnOnce(&mut Simulation) -> Result<T, E>,
 ) -> Result<f64> {
-    simulation.engine().wait(Until::Finished)?;
+    simulation.wait(Until::Finished)?;
     let start = Instant::now();
     work(simulation).map_err(Into::into)?;
-    simulation.engine().wait(Until::Finished)?;
+    simulation.wait(Until::Finished)?;
     Ok(start.elapsed().as_secs_f64())
 }

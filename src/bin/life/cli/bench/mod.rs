@@ -6,6 +6,7 @@ mod machine;
 mod stepping;
 mod table;
 mod tasks;
+#[cfg(feature = "app")]
 mod window;
 
 use anyhow::Result;
@@ -15,6 +16,7 @@ use toruslife::{
 };
 
 use self::{kernel::KernelArgs, machine::Machine, table::Table};
+use super::messages::complain;
 use crate::setup::EngineChoice;
 
 #[derive(clap::Args)]
@@ -51,8 +53,10 @@ enum Part {
     /// Soup fill, count, a report every generation, save, load and start-up
     Tasks,
     /// Frames at each zoom, and the window's loop at full speed, drawn off screen
+    #[cfg(feature = "app")]
     Window,
     /// How long a key waits for its frame, at full speed on a very large torus
+    #[cfg(feature = "app")]
     Input,
     /// Long runs on the plane
     Plane,
@@ -65,7 +69,7 @@ pub fn main(args: &Args) -> Result<()> {
         args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife], |kind| vec![kind]);
     let gpu = match Gpu::open() {
         Err(error) if args.engine == EngineChoice::Gpu => return Err(error.into()),
-        opened => opened.inspect_err(|error| super::complain(&format!("timing without a GPU: {error}"))).ok(),
+        opened => opened.inspect_err(|error| complain(&format!("timing without a GPU: {error}"))).ok(),
     };
     let options = gpu.as_ref().map(|gpu| args.kernel.options(gpu)).transpose()?.unwrap_or_default();
     for kind in kinds.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()) {
@@ -84,7 +88,9 @@ pub fn main(args: &Args) -> Result<()> {
                 Part::Rules => stepping::rules,
                 Part::Skipping => stepping::skipping,
                 Part::Tasks => tasks::headless,
+                #[cfg(feature = "app")]
                 Part::Window => window::frames_and_speed,
+                #[cfg(feature = "app")]
                 Part::Input => window::latency,
                 Part::Plane => stepping::plane,
                 Part::Analysis => analysis::questions,

@@ -21,7 +21,7 @@ const RUN_SECONDS: f64 = 0.3;
 /// Cell updates a second, over up to `most` generations after each call of `prepare`.
 fn rate(
     machine: &Machine,
-    simulation: &mut Simulation,
+    mut simulation: Simulation,
     most: u128,
     prepare: impl Fn(&mut Simulation) -> Result<()>,
 ) -> Result<f64> {
@@ -34,28 +34,28 @@ fn rate(
     };
     let mut generations = round;
     let rate = machine.median(|| {
-        prepare(simulation)?;
+        prepare(&mut simulation)?;
         // Not timed: the first passes touch new memory and compile their shaders.
         simulation.run(round)?;
-        let elapsed = seconds(simulation, |simulation| simulation.run(generations))?;
+        let elapsed = seconds(&mut simulation, |simulation| simulation.run(generations))?;
         let per_second = generations as f64 / elapsed;
         generations = ((per_second * RUN_SECONDS) as u128).min(most).max(round) / round * round;
         Ok(per_second * torus.area() as f64)
     })?;
     let rule = simulation.rule();
-    check::spot_check(simulation.engine(), rule)?;
+    check::spot_check(&mut *simulation.into_engine(), rule)?;
     Ok(rate)
 }
 
 fn young_soup(machine: &Machine, torus: Torus, rule: Rule, skipping: Skipping) -> Result<f64> {
-    let mut simulation = Simulation::new(machine.engine(torus, skipping)?, rule, soup(torus))?;
+    let simulation = Simulation::new(machine.engine(torus, skipping)?, rule, soup(torus))?;
     let keep_young = |simulation: &mut Simulation| {
         if simulation.generation() > YOUTH / 4 {
             simulation.reset()?;
         }
         Ok(())
     };
-    rate(machine, &mut simulation, YOUTH, keep_young)
+    rate(machine, simulation, YOUTH, keep_young)
 }
 
 pub fn dense(machine: &Machine, table: &mut Table) -> Result<()> {
@@ -94,20 +94,12 @@ pub fn skipping(machine: &Machine, table: &mut Table) -> Result<()> {
         )?;
         let mut ash = machine.simulation(torus, soup(torus))?;
         ash.run(ASH_GENERATION)?;
-        table.add(
-            "soup from generation 20000",
-            torus,
-            Figure::SkippingRate(rate(machine, &mut ash, YOUTH, |_| Ok(()))?),
-        )?;
+        table.add("soup from generation 20000", torus, Figure::SkippingRate(rate(machine, ash, YOUTH, |_| Ok(()))?))?;
     }
     for torus in machine.vast_sizes()? {
         for entry in ["glider", "gosper-gun"].into_iter().filter_map(catalog::find) {
-            let mut simulation = machine.simulation(torus, Start::Document(entry.document()))?;
-            table.add(
-                entry.name,
-                torus,
-                Figure::SkippingRate(rate(machine, &mut simulation, 5 * YOUTH, |_| Ok(()))?),
-            )?;
+            let simulation = machine.simulation(torus, Start::Document(entry.document()))?;
+            table.add(entry.name, torus, Figure::SkippingRate(rate(machine, simulation, 5 * YOUTH, |_| Ok(()))?))?;
         }
     }
     Ok(())

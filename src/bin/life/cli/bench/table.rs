@@ -43,7 +43,7 @@ pub struct Table {
 
 impl Table {
     pub fn start(machine: &Machine, json: bool) -> Result<Self> {
-        let hardware = machine.engine(Torus::new(1, 1)?, Skipping::Auto)?.hardware();
+        let hardware = machine.engine(Torus::new(1, 1)?, Skipping::Auto)?.description().hardware.to_string();
         let table = Self { engine: machine.kind.to_string(), hardware, json };
         if !json {
             writeln!(io::stdout(), "{} engine on {}", table.engine, table.hardware)?;

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use toruslife::{
+    EngineOptions, Setup, SetupOptions,
     engine::Gpu,
-    model::{Rule, Torus},
+    model::Torus,
     render::{Camera, Picture, Renderer},
 };
 
@@ -15,8 +16,7 @@ use super::{
 };
 use crate::{
     app::{Command, Session, stage::Stage},
-    engines::Engines,
-    setup::Setup,
+    setup::NamedSetup,
 };
 
 const PICTURE: Picture = Picture { width: 1920, height: 1080, display_scale: 1.0 };
@@ -95,15 +95,9 @@ struct OffScreen {
 
 impl OffScreen {
     fn at_full_speed(machine: &Machine, gpu: &Gpu, torus: Torus) -> Result<Self> {
-        let engines = Engines { torus, named: Some(machine.kind), max_memory: None };
-        let setup = Setup {
-            start: soup(torus),
-            name: String::new(),
-            rule: Rule::LIFE,
-            universe: torus.into(),
-            default_torus: false,
-            engines,
-        };
+        let engine = EngineOptions { kind: Some(machine.kind), max_memory: None };
+        let options = SetupOptions { universe: Some(torus.into()), engine, ..SetupOptions::default() };
+        let setup = NamedSetup { setup: Setup::new(soup(torus), options)?, name: String::new(), torus };
         let mut session = Session::new(setup, Some(gpu.clone()), || ())?;
         (0..32).for_each(|_| session.ask(Command::Faster));
         Ok(Self { gpu: gpu.clone(), session, stage: Stage::new(gpu, FORMAT), target: off_screen(gpu) })

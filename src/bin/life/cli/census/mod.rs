@@ -1,9 +1,10 @@
 //! `life census`
 
-mod file;
 mod report;
 
 use std::{
+    fs::File,
+    io,
     ops::RangeInclusive,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -12,20 +13,23 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, ensure};
 use toruslife::{
-    analysis::{Census, CensusSettings},
+    analysis::{Census, CensusRecord, CensusSettings, SavedCensus},
     model::{Density, Rule, Torus},
 };
 
-use self::file::{Record, Saved};
 use super::{
     batch::{self, BatchArgs},
     checkpoint_times::{CheckpointArgs, CheckpointTimes},
-    complain, interrupts,
+    interrupts,
+    messages::complain,
     progress::Progress,
-    result_file::{ResultFile, cannot_write},
+    result_file::{ResultFile, Stage},
     rows::Style,
 };
-use crate::{count, picture_files::has_extension};
+use crate::{
+    count,
+    paths::{cannot_write, has_extension},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,11 +74,24 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     }
     let (settings, census) = merge(&args.merge)?;
     interrupts::catch()?;
-    save_and_print(&Record::of(settings, &census), output, args.style).map(|()| ExitCode::SUCCESS)
+    save_and_print(&CensusRecord::of(settings, &census), output, args.style).map(|()| ExitCode::SUCCESS)
 }
 
-fn save_and_print(record: &Record, output: Option<ResultFile>, style: Style) -> Result<()> {
-    let saved = output.map_or(Ok(()), |mut output| record.save(&mut output));
+fn read(path: &Path) -> Result<Vec<SavedCensus>> {
+    Ok(if path == Path::new("-") {
+        SavedCensus::read_all(io::stdin())?
+    } else {
+        SavedCensus::read_all(File::open(path)?)?
+    })
+}
+
+fn save(record: &CensusRecord, file: &mut ResultFile) -> Result<()> {
+    let stage = if record.wanted_seeds.is_some() { Stage::Unfinished } else { Stage::Finished };
+    file.save(stage, |out| Ok(record.write(out)?))
+}
+
+fn save_and_print(record: &CensusRecord, output: Option<ResultFile>, style: Style) -> Result<()> {
+    let saved = output.map_or(Ok(()), |mut output| save(record, &mut output));
     let printed = if style.csv {
         style.print(report::rows(record), Vec::new)
     } else {
@@ -102,18 +119,21 @@ fn take(args: &Args, mut output: Option<ResultFile>) -> Result<ExitCode> {
     let taken = census.extend(settings, seeds.clone(), args.batch.soups(), |census| {
         if let Some(output) = output.as_mut().filter(|_| times.is_due() && census.soups() > done_before) {
             let began = Instant::now();
-            progress.aside(|| times.record(began, Record::unfinished(settings, census, &seeds).save(output)));
+            progress.aside(|| times.record(began, save(&CensusRecord::unfinished(settings, census, &seeds), output)));
         }
         progress.reach((census.soups() - done_before) as f64)
     });
     drop(progress);
 
     let done = census.soups();
-    let record =
-        if done == wanted { Record::of(settings, &census) } else { Record::unfinished(settings, &census, &seeds) };
+    let record = if done == wanted {
+        CensusRecord::of(settings, &census)
+    } else {
+        CensusRecord::unfinished(settings, &census, &seeds)
+    };
     let output = output.filter(|_| done > done_before || done == wanted);
     if let Err(error) = taken {
-        output.map_or(Ok(()), |mut output| record.save(&mut output))?;
+        output.map_or(Ok(()), |mut output| save(&record, &mut output))?;
         return Err(error.into());
     }
     save_and_print(&record, output, args.style)?;
@@ -128,7 +148,7 @@ fn earlier_part(
     settings: CensusSettings,
     seeds: &RangeInclusive<u64>,
 ) -> Option<(Census, RangeInclusive<u64>)> {
-    let [Saved { settings: its_settings, census, wanted_seeds }] = file::read(path).ok()?.try_into().ok()?;
+    let [SavedCensus { settings: its_settings, census, wanted_seeds }] = read(path).ok()?.try_into().ok()?;
     let is_as_long =
         |wanted: &RangeInclusive<u64>| wanted.end().checked_sub(*wanted.start()) == Some(seeds.end() - seeds.start());
     let seeds = if args.batch.names_a_seed() { seeds.clone() } else { wanted_seeds.filter(is_as_long)? };
@@ -140,7 +160,7 @@ fn earlier_part(
 fn merge(paths: &[PathBuf]) -> Result<(CensusSettings, Census)> {
     let (mut first, mut whole) = (None, Census::default());
     for path in paths {
-        let add = |Saved { settings, census, .. }| {
+        let add = |SavedCensus { settings, census, .. }| {
             let (known, known_from) = *first.get_or_insert((settings, path));
             ensure!(
                 settings == known,
@@ -151,7 +171,7 @@ fn merge(paths: &[PathBuf]) -> Result<(CensusSettings, Census)> {
             );
             whole.merge(census).map_err(|seed| anyhow!("seed {seed} has been counted already"))
         };
-        file::read(path)
+        read(path)
             .and_then(|censuses| censuses.into_iter().try_for_each(add))
             .with_context(|| format!("cannot merge {}", path.display()))?;
     }

@@ -1,6 +1,7 @@
 //! A census as a table, and as rows of CSV.
 
-use super::file::{Place, Record};
+use toruslife::analysis::{CensusRecord, Sighting};
+
 use crate::text::grouped;
 
 /// The table says where to find an object that is under this share, or was seen this few times.
@@ -21,7 +22,7 @@ pub struct Row<'a> {
 }
 
 /// An object to a row, and then the unsettled soups.
-pub fn rows(record: &Record) -> impl Iterator<Item = Row<'_>> {
+pub fn rows(record: &CensusRecord) -> impl Iterator<Item = Row<'_>> {
     let blank =
         Row { apgcode: "unsettled", name: None, count: 0, share: None, seed: None, generation: None, x: None, y: None };
     let unsettled = Row { count: record.unsettled, seed: record.unsettled_seeds.first().copied(), ..blank };
@@ -41,8 +42,8 @@ pub fn rows(record: &Record) -> impl Iterator<Item = Row<'_>> {
     objects.chain([unsettled])
 }
 
-pub fn table(record: &Record) -> Vec<String> {
-    let Record { rule, universe, soup_size, density, gens, unsettled, final_density, .. } = record;
+pub fn table(record: &CensusRecord) -> Vec<String> {
+    let CensusRecord { rule, universe, soup_size, density, gens, unsettled, final_density, .. } = record;
     let listed = |items: Vec<String>| {
         let more = if items.is_empty() {
             "none"
@@ -78,8 +79,9 @@ pub fn table(record: &Record) -> Vec<String> {
     lines.push(format!("{:>width$}\t    share\tname\tapgcode\tfirst seen", "count"));
     lines.extend(record.objects.iter().map(|object| {
         let is_rare = object.share < RARE_SHARE || object.count <= RARE_COUNT;
-        let place =
-            |Place { seed, generation, x, y }: &Place| format!("seed {seed}, generation {generation}, at ({x}, {y})");
+        let place = |Sighting { seed, generation, x, y }: &Sighting| {
+            format!("seed {seed}, generation {generation}, at ({x}, {y})")
+        };
         let place = object.sightings.first().filter(|_| is_rare).map(place).unwrap_or_default();
         let (count, name) = (grouped(object.count.into()), object.name.as_deref().unwrap_or_default());
         format!("{count:>width$}\t{:8.4}%\t{name}\t{}\t{place}", 100.0 * object.share, object.apgcode)

@@ -9,9 +9,12 @@ use toruslife::{
     model::Rule,
 };
 
-use crate::cli::{
-    interrupts::Interruptible,
-    result_file::{ResultFile, Stage, cannot_write},
+use crate::{
+    cli::{
+        interrupts::Interruptible,
+        result_file::{ResultFile, Stage},
+    },
+    paths::cannot_write,
 };
 
 pub const STANDARD_OUTPUT: &str = "-";

@@ -1,89 +1,36 @@
 //! `life run`
 
+mod args;
+mod checkpointer;
 mod destination;
-mod keeper;
 mod outputs;
 mod sampling;
 mod walk;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
-use toruslife::model::Universe;
+use anyhow::{Result, ensure};
 
+pub use self::args::Args;
 use self::{
     outputs::Outputs,
     walk::{Outcome, Run},
 };
-use super::{
-    checkpoint_times::CheckpointArgs, complain, interrupts, pictures, report::Reporter, result_file::Stage, rows::Style,
-};
+use super::{interrupts, messages::complain, report::Reporter, result_file::Stage};
 use crate::{
-    count,
-    setup::{Front, Setup, SetupArgs},
+    causes::explained,
+    setup::{self, Front, NamedSetup},
 };
 
-/// How far `--until-settled` looks, unless `--gens` or `--until` says.
-const PLANE_BOUND: u128 = 100_000;
-const TORUS_BOUND: u128 = 1_000_000;
-
-#[derive(clap::Args)]
-#[group(skip)]
-pub struct Args {
-    #[command(flatten)]
-    setup: SetupArgs,
-    /// Generations to advance, such as 1000, 1e6 or 2^40 [default: 0]
-    #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
-    gens: Option<u128>,
-    /// The generation to run to, so that the same command carries on after a crash
-    #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true, conflicts_with = "gens")]
-    until: Option<u128>,
-    /// Run to the first generation of the final cycle, looking as far as --gens or --until [default: 1e5 on the plane, 1e6 on a torus]
-    #[arg(long)]
-    until_settled: bool,
-    /// Also report at the start and every K generations
-    #[arg(long, value_name = "K", value_parser = count::parse_positive, allow_negative_numbers = true)]
-    every: Option<u128>,
-    /// Write the result to an .rle, .mc, .cells, .lif or .pbm file (add .gz to compress), with - as RLE to standard output, or draw a .png or a .gif
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    #[command(flatten)]
-    checkpoints: CheckpointArgs,
-    /// Plot the population over time, to an .svg or a .png file
-    #[arg(long, value_name = "FILE")]
-    plot: Option<PathBuf>,
-    #[command(flatten)]
-    style: Style,
-    #[command(flatten, next_help_heading = "Pictures")]
-    picture: pictures::Args,
-}
-
-impl Args {
-    /// How many generations to run, or to search.
-    fn generations(&self, setup: &Setup) -> Result<u128> {
-        let first = setup.start.generation();
-        let bound = if setup.universe == Universe::Plane { PLANE_BOUND } else { TORUS_BOUND };
-        match self.until {
-            Some(until) => until
-                .checked_sub(first)
-                .with_context(|| format!("the start is at generation {first}, past --until {until}")),
-            None => Ok(self.gens.unwrap_or(if self.until_settled { bound } else { 0 })),
-        }
-    }
+/// How a run ended, once its results have been saved.
+enum Ending {
+    Finished,
+    Interrupted,
+    Failed(anyhow::Error),
 }
 
 pub fn main(args: &Args) -> Result<ExitCode> {
-    ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
-    let mut outputs = Outputs::check(args)?;
-    let setup = args.setup.resolve(Front::Headless)?;
-    outputs.check_rule(setup.rule)?;
-    let generations = args.generations(&setup)?;
-    let (default_torus, title) = (setup.default_torus, format!("{} under {}", setup.title(), setup.rule));
-    let mut simulation = setup.simulation(Some(generations))?;
-    outputs.begin_checkpoints(args, &mut simulation);
-
-    let reporter = Reporter::new(args.style, outputs.place_for_reports(), &simulation, default_torus);
-    let mut run = Run::new(args, simulation, generations, default_torus, reporter, outputs)?;
+    let (mut run, title) = prepare(args)?;
     interrupts::catch()?;
     let stepped = run.step();
 
@@ -93,24 +40,50 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let plotted = run.plot(title, stage);
     let reported = if stepped.is_ok() { run.report_last() } else { Ok(()) };
 
-    let (cause, status) = match stepped {
-        Ok(Outcome::Finished) if saved.is_ok() || !interrupts::have_come() => {
-            return saved.and(plotted).and(reported).map(|()| ExitCode::SUCCESS);
-        }
-        // A terminal that has hung up also fails the reports.
-        _ if interrupts::have_come() => ("interrupted".into(), interrupts::exit_code()),
-        Err(error) if args.output.is_none() => return Err(error),
-        Err(error) => (format!("{error:#}; stopped"), ExitCode::FAILURE),
-        Ok(_) => ("stopped".into(), ExitCode::FAILURE),
+    let (cause, status) = match Ending::of(stepped, saved.is_ok()) {
+        Ending::Finished => return saved.and(plotted).and(reported).map(|()| ExitCode::SUCCESS),
+        Ending::Failed(error) if args.output.is_none() => return Err(error),
+        Ending::Failed(error) => (format!("{}; stopped", explained(&error)), ExitCode::FAILURE),
+        Ending::Interrupted => ("interrupted".into(), interrupts::exit_code()),
     };
     let generation = run.simulation.generation();
-    let and_the_save = match saved {
-        Ok(None) if args.output.is_some() => ", so nothing was saved".into(),
-        Ok(None) => String::new(),
-        Ok(Some(kept)) if kept == generation => ", which was saved".into(),
-        Ok(Some(kept)) => format!("; generation {kept} was saved"),
-        Err(error) => format!("; {error:#}"),
-    };
-    complain(&format!("{cause} at generation {generation}{and_the_save}"));
+    let remark = if args.output.is_some() { remark_on_save(saved, generation) } else { String::new() };
+    complain(&format!("{cause} at generation {generation}{remark}"));
     plotted.map(|()| status)
+}
+
+/// Checks all that can be checked, and returns the run with a title for its plot.
+fn prepare(args: &Args) -> Result<(Run<'_>, String)> {
+    ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
+    let mut outputs = Outputs::check(args)?;
+    let NamedSetup { setup, name, .. } = args.setup.resolve(Front::Headless)?;
+    outputs.check_rule(setup.rule)?;
+    let (generations, is_default_torus) = (args.generations(&setup)?, setup.is_default_torus);
+    let title = format!("{} under {}", setup::title(&setup.start, &name), setup.rule);
+    let mut simulation = setup.simulation(Some(generations))?;
+    outputs.begin_checkpoints(args, &mut simulation);
+
+    let reporter = Reporter::new(args.style, outputs.place_for_reports(), &simulation, is_default_torus);
+    Ok((Run::new(args, simulation, generations, is_default_torus, reporter, outputs)?, title))
+}
+
+impl Ending {
+    fn of(stepped: Result<Outcome>, was_saved: bool) -> Self {
+        match stepped {
+            // A second Ctrl+C fails the save, and a terminal that has hung up fails the reports.
+            Ok(Outcome::Finished) if was_saved || !interrupts::have_come() => Self::Finished,
+            Err(error) if !interrupts::have_come() => Self::Failed(error),
+            _ => Self::Interrupted,
+        }
+    }
+}
+
+/// What to say of the generation that was saved, if any was, after a run has stopped at `reached`.
+fn remark_on_save(saved: Result<Option<u128>>, reached: u128) -> String {
+    match saved {
+        Ok(None) => ", so nothing was saved".into(),
+        Ok(Some(generation)) if generation == reached => ", which was saved".into(),
+        Ok(Some(generation)) => format!("; generation {generation} was saved"),
+        Err(error) => format!("; {}", explained(&error)),
+    }
 }

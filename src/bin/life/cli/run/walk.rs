@@ -5,7 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use toruslife::{
     Simulation, SimulationError, analysis,
+    engine::Until,
+    format::Draft,
     model::{Rect, Torus},
+    render::Film,
 };
 
 use super::{
@@ -14,7 +17,7 @@ use super::{
     sampling::{FRAMES, MARKS, interval_for},
 };
 use crate::cli::{
-    pictures::{Film, Sitting},
+    pictures::PictureOutput,
     plots::{Chart, Drawn, Trace},
     progress::Progress,
     report::Reporter,
@@ -35,7 +38,7 @@ pub struct Run<'a> {
     named_torus: Option<Torus>,
     reporter: Reporter,
     outputs: Outputs<'a>,
-    film: Option<Film>,
+    film: Option<Film<Draft>>,
     trace: Option<Trace>,
     stepping: Duration,
 }
@@ -53,9 +56,9 @@ impl<'a> Run<'a> {
         let (end, named_torus) =
             (simulation.generation_after(generations)?, simulation.universe().torus().filter(|_| !default_torus));
         if let Some(picture) = &outputs.picture {
-            picture.frame(simulation.universe(), picture.fixed_region(named_torus), None)?;
+            picture.framing(simulation.universe(), picture.fixed_region(named_torus), None)?;
         }
-        simulation.engine().prepare(args.every.map_or(generations, |every| every.min(generations)))?;
+        simulation.wait(Until::Prepared(args.every.map_or(generations, |every| every.min(generations))))?;
         let trace = outputs.plot.is_some().then(Trace::default);
         Ok(Self { args, simulation, end, named_torus, reporter, outputs, film: None, trace, stepping: Duration::ZERO })
     }
@@ -65,14 +68,14 @@ impl<'a> Run<'a> {
         if self.args.until_settled && self.settle()? == Outcome::Interrupted {
             return Ok(Outcome::Interrupted);
         }
-        let is_filmed = self.outputs.picture.as_ref().is_some_and(Sitting::is_animated);
+        let is_filmed = self.outputs.picture.as_ref().is_some_and(PictureOutput::is_animated);
         let samples = if is_filmed { Some(FRAMES) } else { self.trace.as_ref().map(|_| MARKS) };
         let generations = self.end - self.simulation.start().generation();
         let interval =
             self.args.every.or(samples.map(|samples| interval_for(generations, samples, self.simulation.universe())));
         // The search has jumped about, so whatever looks at the way there must go over it again.
         if self.args.until_settled
-            && (interval.is_some() || self.outputs.picture.as_ref().is_some_and(Sitting::shows_changes))
+            && (interval.is_some() || self.outputs.picture.as_ref().is_some_and(PictureOutput::shows_changes))
         {
             self.rewind()?;
         }
@@ -106,7 +109,7 @@ impl<'a> Run<'a> {
         let start = self.simulation.generation();
         let progress = Progress::to(self.end - start);
         // A picture can show births and deaths only if the last generation is stepped alone.
-        let last_alone = u128::from(self.outputs.picture.as_ref().is_some_and(Sitting::shows_changes));
+        let last_alone = u128::from(self.outputs.picture.as_ref().is_some_and(PictureOutput::shows_changes));
         loop {
             look(self, &progress)?;
             let generations = interval.min(self.end - self.simulation.generation());
@@ -128,16 +131,18 @@ impl<'a> Run<'a> {
         let (generation, measurement) = (self.simulation.generation(), self.simulation.measure()?);
         let age = generation - self.simulation.start().generation();
         self.trace.iter_mut().for_each(|trace| trace.add(age as f64, measurement.population as f64));
-        self.film.iter_mut().try_for_each(|film| film.shoot(self.simulation.engine()))?;
+        if let Some((picture, film)) = self.outputs.picture.as_ref().zip(self.film.as_mut()) {
+            picture.add_frame(film, &mut self.simulation)?;
+        }
         if self.args.every.is_some() && generation < self.end {
-            progress.aside(|| self.reporter.report(&mut self.simulation, measurement, self.stepping))?;
+            progress.aside(|| self.reporter.report(&self.simulation, measurement, self.stepping))?;
         }
         Ok(())
     }
 
     /// All frames show one region. If none is given, a rehearsal finds where the pattern goes.
     fn begin_film(&mut self, interval: u128) -> Result<Outcome> {
-        let region = self.outputs.picture.as_ref().and_then(|sitting| sitting.fixed_region(self.named_torus));
+        let region = self.outputs.picture.as_ref().and_then(|picture| picture.fixed_region(self.named_torus));
         let mut bounds = None;
         if region.is_none() {
             let rehearsal = self.walk(interval, |run, _| {
@@ -149,8 +154,8 @@ impl<'a> Run<'a> {
             }
             self.rewind()?;
         }
-        if let Some(sitting) = &self.outputs.picture {
-            self.film = Some(sitting.begin_film(sitting.frame(self.simulation.universe(), region, bounds)?)?);
+        if let Some(picture) = &self.outputs.picture {
+            self.film = Some(picture.begin_film(picture.framing(self.simulation.universe(), region, bounds)?)?);
         }
         Ok(Outcome::Finished)
     }
@@ -193,8 +198,8 @@ impl<'a> Run<'a> {
         }
         let region = picture.fixed_region(self.named_torus);
         let bounds = if region.is_none() { self.simulation.measure_foreground()?.bounds } else { None };
-        let frame = picture.frame(self.simulation.universe(), region, bounds)?;
-        picture.save_still(frame, self.simulation.engine(), stage).map(|()| true)
+        let framing = picture.framing(self.simulation.universe(), region, bounds)?;
+        picture.save_still(framing, &mut self.simulation, stage).map(|()| true)
     }
 
     pub fn plot(&mut self, title: String, stage: Stage) -> Result<()> {
@@ -209,7 +214,7 @@ impl<'a> Run<'a> {
 
     pub fn report_last(&mut self) -> Result<()> {
         let (generation, measurement) = (self.simulation.generation(), self.simulation.measure()?);
-        self.reporter.report(&mut self.simulation, measurement, self.stepping)?;
+        self.reporter.report(&self.simulation, measurement, self.stepping)?;
         if generation == self.end {
             self.reporter.conclude()?;
         }

@@ -6,7 +6,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Result, ensure};
 use toruslife::{
-    analysis::{self, Ending, Verdict},
+    analysis::{self, SweepSummary, Verdict},
     model::{Density, Rule, Soup, Torus},
 };
 
@@ -50,30 +50,6 @@ pub struct Args {
     style: Style,
 }
 
-/// Each figure is a mean over the soups, and `_sd` is its standard deviation.
-#[derive(serde::Serialize)]
-struct Row {
-    rule: String,
-    density: f64,
-    verdict: String,
-    final_density: f64,
-    final_density_sd: f64,
-    activity: f64,
-    activity_sd: f64,
-    /// Over those that settled.
-    settled_at: Option<f64>,
-    settled_at_sd: Option<f64>,
-    soups: usize,
-    settled: usize,
-    dies: usize,
-    fills: usize,
-    freezes: usize,
-    oscillates: usize,
-    chaotic: usize,
-    universe: String,
-    seed: u64,
-}
-
 pub fn main(args: &Args) -> Result<ExitCode> {
     let plot = args.plot.as_deref().map(PlotFile::check).transpose()?;
     let (rect, seeds) = (args.batch.soup_on(args.size)?, args.batch.seeds(args.soups)?);
@@ -92,8 +68,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let progress = Progress::to(wanted);
     let endings = analysis::sweep(args.size, &runs, args.gens, args.batch.soups(), |done| progress.reach(done as f64))?;
     drop(progress);
-    let groups = runs.chunks(args.soups as usize).zip(endings.chunks(args.soups as usize));
-    let rows: Vec<_> = groups.filter_map(|(runs, endings)| Row::of(runs[0], args.size, endings)).collect();
+    let rows = SweepSummary::of_all(args.size, &runs, &endings);
 
     let title = format!("{} soups each on a {} torus, from seed {}", args.soups, args.size, seeds.start());
     let done = endings.iter().flatten().count() as u128;
@@ -111,48 +86,19 @@ fn distinct<T: Copy>(list: &[Several<T>], name: fn(&T) -> String) -> Vec<T> {
     list.iter().flat_map(|several| &several.0).copied().filter(|value| seen.insert(name(value))).collect()
 }
 
-fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
-    let count = Some(values.clone().count() as f64).filter(|&count| count > 0.0)?;
-    let mean = values.clone().sum::<f64>() / count;
-    Some((mean, (values.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt()))
-}
-
-impl Row {
-    fn of((rule, soup): (Rule, Soup), torus: Torus, endings: &[Option<Ending>]) -> Option<Self> {
-        let endings = endings.iter().flatten();
-        let (final_density, final_density_sd) = mean_and_deviation(endings.clone().map(|ending| ending.density))?;
-        let (activity, activity_sd) = mean_and_deviation(endings.clone().map(|ending| ending.activity))?;
-        let times = endings.clone().filter_map(|ending| Some(ending.settled?.at as f64));
-        let (settled_at, settled_at_sd) = mean_and_deviation(times.clone()).unzip();
-        let votes = |verdict: Verdict| endings.clone().filter(|ending| ending.verdict == verdict).count();
-        let [dies, fills, freezes, oscillates, chaotic] = Verdict::ALL.map(votes);
-        Some(Self {
-            rule: rule.to_string(),
-            density: soup.density.share(),
-            verdict: Verdict::ALL.into_iter().max_by_key(|&verdict| votes(verdict))?.to_string(),
+fn table(rows: &[SweepSummary], title: String) -> Vec<String> {
+    let line = |row: &SweepSummary| {
+        let SweepSummary {
+            rule,
+            density,
+            verdict,
             final_density,
             final_density_sd,
             activity,
             activity_sd,
-            settled_at,
-            settled_at_sd,
-            soups: endings.clone().count(),
-            settled: times.count(),
-            dies,
-            fills,
-            freezes,
-            oscillates,
-            chaotic,
-            universe: torus.to_string(),
-            seed: soup.seed,
-        })
-    }
-}
-
-fn table(rows: &[Row], title: String) -> Vec<String> {
-    let line = |row: &Row| {
-        let Row {
-            rule, density, verdict, final_density, final_density_sd, activity, activity_sd, soups, settled, ..
+            soups,
+            settled,
+            ..
         } = row;
         let votes = [row.dies, row.fills, row.freezes, row.oscillates, row.chaotic].into_iter().max().unwrap_or(0);
         let time = row
@@ -168,9 +114,9 @@ fn table(rows: &[Row], title: String) -> Vec<String> {
 }
 
 /// A line for each rule, or else a dot for each row in the colour of its verdict.
-fn chart(rows: &[Row], title: String, by_rule: bool) -> Chart {
-    let mark = |x, row: &Row| Mark { x, y: row.final_density, spread: row.final_density_sd };
-    let of_rule = |rows: &[Row]| {
+fn chart(rows: &[SweepSummary], title: String, by_rule: bool) -> Chart {
+    let mark = |x, row: &SweepSummary| Mark { x, y: row.final_density, spread: row.final_density_sd };
+    let of_rule = |rows: &[SweepSummary]| {
         let mut marks: Vec<_> = rows.iter().map(|row| mark(row.density, row)).collect();
         marks.sort_by(|a, b| a.x.total_cmp(&b.x));
         Series { name: rows[0].rule.clone(), marks }
@@ -178,7 +124,7 @@ fn chart(rows: &[Row], title: String, by_rule: bool) -> Chart {
     let of_verdict = |verdict: Verdict| {
         let name = verdict.to_string();
         Series {
-            marks: rows.iter().filter(|row| row.verdict == name).map(|row| mark(row.activity, row)).collect(),
+            marks: rows.iter().filter(|row| row.verdict == verdict).map(|row| mark(row.activity, row)).collect(),
             name,
         }
     };

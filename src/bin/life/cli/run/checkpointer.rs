@@ -9,12 +9,12 @@ use anyhow::Result;
 use toruslife::{Simulation, model::Universe};
 
 use super::destination::{PatternFile, is_outgrown};
-use crate::cli::{checkpoint_times::CheckpointTimes, complain, result_file::Stage};
+use crate::cli::{checkpoint_times::CheckpointTimes, messages::complain, result_file::Stage};
 
 /// With more cells than this to each live one, a torus is smaller as RLE than as a bitmap.
 const SPARSE: u128 = 50;
 
-pub struct Keeper {
+pub struct Checkpointer {
     /// What `-o` names, and that as a pattern file unless it is a picture.
     path: PathBuf,
     output: Option<PatternFile>,
@@ -26,7 +26,7 @@ pub struct Keeper {
     kept_generation: u128,
 }
 
-impl Keeper {
+impl Checkpointer {
     pub fn new(
         path: &Path,
         mut output: Option<PatternFile>,

@@ -1,0 +1,27 @@
+//! A session as the panel has it.
+
+use std::ops::Deref;
+
+use super::Session;
+use crate::app::Request;
+
+/// It can be read, and changed only by requests.
+pub struct Controls<'a>(&'a mut Session);
+
+impl<'a> Controls<'a> {
+    pub fn of(session: &'a mut Session) -> Self {
+        Self(session)
+    }
+
+    pub fn ask(&mut self, request: impl Into<Request>) {
+        self.0.ask(request);
+    }
+}
+
+impl Deref for Controls<'_> {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        self.0
+    }
+}

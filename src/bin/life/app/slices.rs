@@ -1,0 +1,32 @@
+//! Work that is done a slice at a time, between frames.
+
+use std::time::Duration;
+
+use web_time::Instant;
+
+/// How often to look whether the device has finished something.
+pub const DEVICE_POLL: Duration = Duration::from_millis(1);
+
+/// How a slice of work ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slice<T = ()> {
+    Done(T),
+    Paused(Pause),
+}
+
+/// Why work is not over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pause {
+    OutOfTime,
+    DeviceBusy,
+}
+
+impl Pause {
+    /// When to carry on with work whose slice began `now`.
+    pub fn end(self, now: Instant) -> Instant {
+        match self {
+            Self::OutOfTime => now,
+            Self::DeviceBusy => now + DEVICE_POLL,
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Messages, which go to standard error.
+
+use std::io::{self, Write};
+
+use crate::text::printable;
+
+pub fn complain(message: &str) {
+    // There is nowhere left to report a failure to write this.
+    let _ = writeln!(io::stderr(), "life: {}", printable(message));
+}
