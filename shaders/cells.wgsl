@@ -25,7 +25,7 @@ struct Grid {
 
 // A bit for each of 32 tiles in a row. A tile is one texel wide. A set bit means only "may be".
 struct Flags {
-    // Different from the same tile of the other texture.
+    // The tile differs from the same tile of the other texture.
     changed: atomic<u32>,
     occupied: atomic<u32>,
 }
@@ -39,14 +39,14 @@ struct WorkList {
     length: u32,
     occupied_tiles: u32,
     // Set if the pass changed a cell of the torus itself, and not only a copy.
-    stirred: atomic<u32>,
+    changed_torus: atomic<u32>,
     // Which workgroups of the pass the next dispatch is.
     first_group: u32,
     groups_across: u32,
     slots: array<u32>,
 }
 
-// Marks a slot that is there only to feed its neighbours.
+// Marks a slot that writes nothing, and only supplies cells to its neighbours.
 const SPARE = 0x80000000u;
 
 @group(0) @binding(0) var<uniform> grid: Grid;
@@ -120,7 +120,7 @@ fn first_cells(count: i32) -> Cells {
     return select((vec4(1u) << bits) - 1u, vec4(~0u), bits == vec4(32u));
 }
 
-// Those cells of a column whose x is from `left` up to `right`.
+// The cells of a column whose x is from `left` up to `right`.
 fn cells_between(column: u32, left: u32, right: u32) -> Cells {
     let start = i32(128u * column);
     return first_cells(i32(right) - start) & ~first_cells(i32(left) - start);

@@ -6,7 +6,7 @@ struct Scene {
     colours: array<vec4<f32>, 9>,
     // The pixels of the copy that is not dimmed.
     home: vec4<f32>,
-    // The picture's, in pixels.
+    // The picture's size in pixels.
     size: vec2<f32>,
     torus: vec2<u32>,
     // The cell at the picture's top-left corner, and how far into it the corner is. A float alone
@@ -18,7 +18,7 @@ struct Scene {
     blocks_across: u32,
     scale: u32,
     cells_per_pixel: f32,
-    // How many real cells one of these stands for. Far out on the plane, they are whole blocks.
+    // How many real cells one cell of the scene stands for. Zoomed far out on the plane, it is a whole block.
     cell_area: f32,
     line_pixels: f32,
     grid_opacity: f32,
@@ -30,7 +30,7 @@ struct Scene {
 
 @group(0) @binding(0) var<uniform> scene: Scene;
 @group(0) @binding(1) var<storage> populations: array<u32>;
-// The same, a generation earlier, or else the same again.
+// The populations a generation earlier, or the present ones again if there are none to compare with.
 @group(0) @binding(2) var<storage> populations_before: array<u32>;
 
 const DEAD = 0;

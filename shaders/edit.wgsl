@@ -85,7 +85,7 @@ fn rotated(cells: Cells, distance: u32) -> Cells {
 // Stages the margin. Its first half continues the torus eastwards from the last cell, and its
 // second half leads up to the first cell, where the ring closes.
 @compute @workgroup_size(GROUP_SIZE)
-fn stitch(@builtin(global_invocation_id) id: vec3<u32>) {
+fn fill_margin(@builtin(global_invocation_id) id: vec3<u32>) {
     let index = index_of(id);
     let texel = texel_of(edit.area, index);
     if texel.y >= edit.area.bottom {

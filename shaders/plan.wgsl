@@ -1,7 +1,7 @@
 // Lists the tiles that the next pass must step.
 //
-// If a tile and its neighbours are as they were a pass ago, an equal pass leaves the tile as it
-// is, and `after` holds it already. A pass of another length or rule can skip only empty space.
+// If a tile and its neighbours are as they were a pass ago, a pass of the same rule and length
+// leaves the tile as it is, and `after` holds it already. Any other pass can skip only empty space.
 
 // Which of a pass's PARTS to dispatch, for a kernel with so many lanes.
 struct Portion { first_part: u32, end_part: u32, lanes: u32 }
@@ -10,7 +10,7 @@ struct Portion { first_part: u32, end_part: u32, lanes: u32 }
 @group(1) @binding(1) var<storage, read_write> dispatch_size: array<u32, 3>;
 
 // The flags of the 32 tiles about a column, in every row of tiles that a pass can reach from `top`.
-fn stirring(column: u32, top: u32, occupied_too: bool) -> u32 {
+fn waking_flags(column: u32, top: u32, occupied_too: bool) -> u32 {
     let end = min(top + grid.tile_rows, grid.rows);
     // The last row of tiles may be so short that a pass reaches right through it.
     let reach = LONGEST_STREAMED_PASS % grid.rows;
@@ -40,9 +40,9 @@ fn plan(index: u32, occupied_too: bool) {
     let west = (first + grid.columns - 1u) % grid.columns;
     let east = (first + count) % grid.columns;
 
-    let own = stirring(first, top, occupied_too) & real;
-    let from_west = u32((stirring(west, top, occupied_too) & flag_bit(west)) != 0u);
-    let from_east = u32((stirring(east, top, occupied_too) & flag_bit(east)) != 0u) << (count - 1u);
+    let own = waking_flags(first, top, occupied_too) & real;
+    let from_west = u32((waking_flags(west, top, occupied_too) & flag_bit(west)) != 0u);
+    let from_east = u32((waking_flags(east, top, occupied_too) & flag_bit(east)) != 0u) << (count - 1u);
     let awake = (own | (own << 1u) | (own >> 1u) | from_west | from_east) & real;
 
     let occupied = atomicLoad(&flags_before[index].occupied) & real;
@@ -90,7 +90,7 @@ fn size_dispatch() {
     if portion.first_part == 0u {
         work.length = atomicExchange(&work.slots_so_far, 0u);
         work.occupied_tiles = atomicExchange(&work.occupied_so_far, 0u);
-        atomicStore(&work.stirred, 0u);
+        atomicStore(&work.changed_torus, 0u);
     }
     work.first_group = groups_before(portion.first_part);
     let groups = groups_before(portion.end_part) - work.first_group;
@@ -99,13 +99,13 @@ fn size_dispatch() {
     dispatch_size = array(work.groups_across, down, 1u);
 }
 
-// In two terms, because the plain product would overflow.
+// The workgroups that come before a part of the pass. In two terms, because the plain product would overflow.
 fn groups_before(part: u32) -> u32 {
     let groups = divide_up(work.length, portion.lanes - 2u);
     return groups / PARTS * part + groups % PARTS * part / PARTS;
 }
 
-// For when the flags were not kept up.
+// For when passes have not updated the flags.
 @compute @workgroup_size(GROUP_SIZE)
 fn wake_all(@builtin(global_invocation_id) id: vec3<u32>) {
     let index = index_of(id);

@@ -4,12 +4,12 @@ struct View {
     area: Area,
     // The block that is first in the view, in the torus's blocks.
     first_block: vec2<i32>,
-    // The torus's row of the area's first.
+    // The area's first row, as a row of the torus.
     first_row: u32,
     // A block is 2 to this power cells wide and high.
     scale: u32,
     blocks_across: u32,
-    // An invocation takes a piece of one block and one column. These are its size and number.
+    // An invocation takes a piece of one block and one column. A piece's size, and how many fill a row.
     piece_width: u32,
     piece_height: u32,
     pieces_across: u32,

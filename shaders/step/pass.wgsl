@@ -29,8 +29,8 @@ fn choose(mask: Cells, one: Cells, zero: Cells) -> Cells {
     return (mask & one) | (~mask & zero);
 }
 
-// Two neighbouring sums have `b` and `c` in common. Simple gates gain by sharing terms of those.
-// A shared term stops three-input gates from fusing, so there every term starts from `outer`.
+// Two neighbouring sums have `b` and `c` in common. With two-input gates, sharing terms of those
+// saves work. A shared term stops three-input gates from fusing, so with them every term starts from `outer`.
 fn sum_of(b: Cells, c: Cells, outer: Cells) -> Sum {
     if THREE_INPUT_GATES {
         return Sum(outer ^ b ^ c, majority(outer, b, c));

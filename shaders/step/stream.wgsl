@@ -47,7 +47,7 @@ fn through_pipeline(lane: u32, input: Rows) -> Rows {
     return rows;
 }
 
-// What a lane works on. One that only feeds its neighbours has no rows to write.
+// What a lane works on. A lane that only feeds its neighbours has no rows to write.
 struct Strip { column_index: u32, column: Column, top: u32, rows_to_write: u32 }
 
 // The strips' columns lie end to end, so that workgroups are full at any width. Workgroups
@@ -73,7 +73,7 @@ fn strip_of(slot: u32, lane: u32, height: u32) -> Strip {
     return Strip(column_index, locate(column_index), top, rows_to_write);
 }
 
-// Rows are read one turn early, so that the arithmetic hides the wait for them.
+// Rows are read one iteration early, so that the arithmetic hides the wait for them.
 var<private> rows_ahead: Rows;
 var<private> next_to_read: u32;
 
@@ -84,7 +84,7 @@ fn read_ahead(column: Column) {
 }
 
 // What a tracked pass has seen in a tile. Own changes are those outside the halo.
-struct Findings { occupants: u32, changes: u32, own_changes: Cells }
+struct Findings { live_cells: u32, changes: u32, own_changes: Cells }
 
 var<private> found: Findings;
 
@@ -97,7 +97,7 @@ fn write_row(strip: Strip, offset: i32, cells: Cells) {
     store(strip.column, row, cells);
     if TRACKED {
         let changes = cells ^ load(strip.column, row);
-        found.occupants |= merged(cells);
+        found.live_cells |= merged(cells);
         found.changes |= merged(changes);
         if row >= grid.halo && row < grid.rows - grid.halo {
             found.own_changes |= changes;
@@ -118,12 +118,12 @@ fn flag_findings(strip: Strip) {
     if found.changes != 0u {
         atomicOr(&flags_after[index].changed, flag_bit(strip.column_index));
     }
-    if found.occupants != 0u {
+    if found.live_cells != 0u {
         atomicOr(&flags_after[index].occupied, flag_bit(strip.column_index));
     }
-    let stirred = any_alive(found.own_changes & cells_between(strip.column_index, 0u, grid.width));
-    if stirred && atomicLoad(&work.stirred) == 0u {
-        atomicStore(&work.stirred, 1u);
+    let changed_torus = any_alive(found.own_changes & cells_between(strip.column_index, 0u, grid.width));
+    if changed_torus && atomicLoad(&work.changed_torus) == 0u {
+        atomicStore(&work.changed_torus, 1u);
     }
 }
 

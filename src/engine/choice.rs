@@ -42,13 +42,13 @@ const UPDATES_IN_A_GPU_START: f64 = 5e10;
 const LARGEST_SAMPLE: f64 = 16384.0 * 16384.0;
 const SAMPLING_TIME: Duration = Duration::from_millis(15);
 
-/// The engine for a workload, of which any number can be made.
+/// The kind of engine that was chosen for a workload. It can make any number of engines.
 pub(crate) struct Choice {
     workload: Workload,
     kind: EngineKind,
     gpu: Option<Gpu>,
     /// Whether the GPU and the CPU would both do.
-    is_open: bool,
+    can_use_either: bool,
 }
 
 impl Workload {
@@ -67,9 +67,9 @@ impl Workload {
         self.choose(named, open_gpu)?.engine()
     }
 
-    /// The first half of [`engine`](Self::engine). The CPU is timed on the current thread pool.
+    /// Makes the choice for [`engine`](Self::engine). The CPU is timed on the current thread pool.
     pub(crate) fn choose(self, named: Option<EngineKind>, open_gpu: impl FnOnce() -> Result<Gpu>) -> Result<Choice> {
-        let only = |kind| Choice { workload: self, kind, gpu: None, is_open: false };
+        let only = |kind| Choice { workload: self, kind, gpu: None, can_use_either: false };
         let torus = match (self.universe, named) {
             (Universe::Torus(_), Some(EngineKind::Gpu)) => {
                 return Ok(Choice { gpu: Some(open_gpu()?), ..only(EngineKind::Gpu) });
@@ -82,10 +82,10 @@ impl Workload {
             return Ok(only(EngineKind::Cpu));
         }
         let Some(gpu) = open_gpu().ok().filter(|gpu| !gpu.is_software()) else { return Ok(only(EngineKind::Cpu)) };
-        // A page cannot wait for a timing, and has one slow thread.
+        // A web page cannot wait for a timing, and has one slow thread.
         let faster = if platform::CAN_WAIT { self.faster_on_a_sample(torus, &gpu) } else { Ok(EngineKind::Gpu) };
         match faster {
-            Ok(kind) => Ok(Choice { workload: self, kind, gpu: Some(gpu), is_open: true }),
+            Ok(kind) => Ok(Choice { workload: self, kind, gpu: Some(gpu), can_use_either: true }),
             Err(error) => {
                 auto::report_failure(&error);
                 Ok(only(EngineKind::Cpu))
@@ -115,7 +115,7 @@ impl Workload {
         }
     }
 
-    /// A torus of the shape that live cells may cover, with its longer side halved until it is a sample.
+    /// A torus of the shape that live cells may cover, with its longer side halved until it fits [`LARGEST_SAMPLE`].
     fn sample(self, torus: Torus) -> Torus {
         let [mut width, mut height] = self.reach(torus);
         while width * height > LARGEST_SAMPLE {
@@ -167,14 +167,14 @@ impl Choice {
     pub fn engine(&self) -> Result<Box<dyn Engine>> {
         let (workload, gpu) = (self.workload, self.gpu.clone());
         let make = move |kind, rule| make(Workload { rule, ..workload }, kind, gpu.as_ref());
-        let Some(torus) = workload.universe.torus().filter(|_| self.is_open) else {
+        let Some(torus) = workload.universe.torus().filter(|_| self.can_use_either) else {
             return make(self.kind, workload.rule);
         };
         let engine = make(self.kind, workload.rule).or_else(|error| {
             if error.is_gpu_failure() {
                 auto::report_failure(&error);
             }
-            // The slower may have room where the faster has none.
+            // The slower engine may have memory for the torus where the faster has none.
             make(auto::other(self.kind), workload.rule).map_err(|_| error)
         })?;
         if workload.interactive {

@@ -1,4 +1,4 @@
-//! The things that step cells. Each is held to [`ReferenceEngine`], cell for cell.
+//! The engines, which step cells. Each must agree with [`ReferenceEngine`], cell for cell.
 
 mod auto;
 mod change;

@@ -23,7 +23,7 @@ impl<T: Pod> Pages<T> {
         Ok(pages)
     }
 
-    /// For an array of which little may ever be used. No element may be before it is [committed](Self::commit).
+    /// For an array of which little may ever be used. [Commit](Self::commit) an element before using it.
     pub fn reserved(length: usize) -> io::Result<Self> {
         Ok(Self { zeros: Zeros::reserve(length.saturating_mul(size_of::<T>()))?, element: PhantomData })
     }

@@ -11,7 +11,7 @@ pub(super) trait Source<T>: Send {
     fn wait(self: Box<Self>) -> Result<T>;
 }
 
-/// Some values, and what to make of them.
+/// Several pending values, and the function that combines them.
 struct Gathering<P, F>(Vec<Pending<P>>, F);
 
 impl<P, T, F: FnOnce(Vec<P>) -> T + Send> Source<T> for Gathering<P, F> {

@@ -17,7 +17,7 @@ impl Polynomial {
     pub const TERMS: usize = 18;
 
     pub fn of(rule: Rule) -> Self {
-        // Totals 8 and 9 have the low bits of 0 and 1, and the last two terms mend the difference.
+        // Totals 8 and 9 have the low bits of 0 and 1, and the last two terms correct the difference.
         let eight = rule.next(false, 8) ^ rule.next(false, 0);
         let nine = rule.next(true, 8) ^ rule.next(true, 0) ^ eight;
         let next = |index: u32| match index {

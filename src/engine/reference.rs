@@ -22,6 +22,7 @@ pub struct ReferenceEngine {
     rule: Rule,
     /// In reading order.
     cells: Vec<bool>,
+    /// The previous generation.
     before: Option<Vec<bool>>,
 }
 

@@ -1,4 +1,4 @@
-//! Whether an engine steps what cannot have changed.
+//! The setting for skipping sleeping tiles.
 
 /// When an engine skips the tiles that cannot have changed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

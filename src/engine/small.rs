@@ -14,7 +14,7 @@ impl SmallStepper {
         Self(AnyRule::new(Polynomial::of(rule)))
     }
 
-    /// The next generation's bounding box, unless it is empty.
+    /// The next generation, trimmed to its bounding box, or `None` if it is empty.
     pub fn next(&self, tile: &Tile) -> Option<Tile> {
         let rect = tile.rect().grown(1);
         let mut next = Tile::empty(rect);

@@ -52,7 +52,7 @@ impl Journal {
         for entry in &self.entries {
             match entry {
                 Entry::Change(change) => engine.apply(change)?,
-                // The last generation goes alone, in case the one before it is asked for.
+                // The last generation is stepped alone, so that `view_before` can show the one before it.
                 &Entry::Advance(generations) => {
                     run(engine, generations.saturating_sub(1))?;
                     run(engine, generations.min(1))?;

@@ -1,19 +1,19 @@
-//! A torus on the GPU or the CPU, whichever is faster, that outlives a failure of the GPU.
+//! A torus on the GPU or the CPU, whichever is faster, that survives a failure of the GPU.
 //!
 //! Which is faster changes as a soup turns to ash, so now and then the other engine is timed on a
 //! copy of the cells. While they are on the GPU, a journal holds what the CPU would need to reach
 //! them again. Every answer is waited for, since only then is it known that the GPU gave one.
 
 mod journal;
-mod pace;
 #[cfg(test)]
 mod tests;
+mod trial_schedule;
 
 use std::time::Duration;
 
 use self::{
     journal::{Entry, Journal},
-    pace::Pace,
+    trial_schedule::TrialSchedule,
 };
 use super::{
     Advance, CellSource, Change, Description, Engine, EngineError, EngineKind, Hardware, Pending, Result, StepLengths,
@@ -38,11 +38,11 @@ pub(super) struct AutoEngine {
     engine: Option<Box<dyn Engine>>,
     make: Maker,
     clock: Clock,
-    pace: Pace,
+    trials: TrialSchedule,
     /// Kept while the cells are on the GPU, and there is memory for it.
     journal: Option<Journal>,
     gpu_has_failed: bool,
-    /// The engine that gave the first digest. The other's would not compare with it, so there are
+    /// The engine that gave the first digest. The two engines hash differently, so there are
     /// no more trials after that.
     digests_by: Option<EngineKind>,
 }
@@ -59,8 +59,8 @@ impl AutoEngine {
     /// Starts on an empty engine.
     pub fn new(engine: Box<dyn Engine>, torus: Torus, rule: Rule, make: Maker, clock: Clock) -> Self {
         let journal = (engine.description().kind == EngineKind::Gpu).then(|| Journal::new(rule));
-        let (engine, pace) = (Some(engine), Pace::new());
-        Self { torus, rule, engine, make, clock, pace, journal, gpu_has_failed: false, digests_by: None }
+        let (engine, trials) = (Some(engine), TrialSchedule::new());
+        Self { torus, rule, engine, make, clock, trials, journal, gpu_has_failed: false, digests_by: None }
     }
 
     fn kind(&self) -> EngineKind {
@@ -85,17 +85,17 @@ impl AutoEngine {
         }
     }
 
-    /// Like [`attempt`](Self::attempt), for what counts towards the engine's rate.
+    /// Like [`attempt`](Self::attempt), for calls whose time counts towards the engine's rate.
     fn attempt_timed<T>(&mut self, act: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
         let start = (self.clock)();
         let outcome = self.attempt(act);
-        self.pace.add_time((self.clock)() - start);
+        self.trials.add_time((self.clock)() - start);
         outcome
     }
 
     fn fall_back(&mut self, error: EngineError) -> Result<()> {
         let Some(journal) = self.journal.take() else { return Err(error) };
-        // The GPU's cells go first, since they may be in the machine's own memory.
+        // The GPU's cells are freed first, since they may be in the machine's own memory.
         (self.engine, self.gpu_has_failed) = (None, true);
         let Ok(mut cpu) = (self.make)(EngineKind::Cpu, self.rule) else { return Err(error) };
         report_failure(&error);
@@ -104,8 +104,8 @@ impl AutoEngine {
         Ok(())
     }
 
-    /// Notes what has just been done.
-    fn note(&mut self, entry: impl FnOnce() -> Entry) -> Result<()> {
+    /// Records what has just been done. A journal that grows too large restarts from a copy of the cells.
+    fn add_to_journal(&mut self, entry: impl FnOnce() -> Entry) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         journal.add(entry());
         if journal.bytes() > self.torus.area() / 4 + JOURNAL_ALLOWANCE && self.copy_cells()?.is_none() {
@@ -114,7 +114,7 @@ impl AutoEngine {
         Ok(())
     }
 
-    /// All the cells, unless there is no memory for them. The journal starts again from those.
+    /// All the cells, unless there is no memory for them. The journal restarts from the copy.
     fn copy_cells(&mut self) -> Result<Option<Cells>> {
         let cells = match self.snapshot(self.torus.rect()) {
             Err(EngineError::TooMuchToRead(_)) => return Ok(None),
@@ -129,20 +129,21 @@ impl AutoEngine {
     }
 
     /// Tries the other engine if that is due, and moves to it if it is faster.
-    fn reconsider(&mut self) -> Result<()> {
-        if self.gpu_has_failed || self.digests_by.is_some() || !self.pace.may_be_due() {
+    fn try_other_engine_if_due(&mut self) -> Result<()> {
+        let may_switch = !self.gpu_has_failed && self.digests_by.is_none();
+        if !may_switch || !self.trials.may_be_due() {
             return Ok(());
         }
         let (start, kind) = ((self.clock)(), self.kind());
         let bounds = self.measure()?.wait()?.bounds;
-        let Some(trial) = self.pace.trial_for(bounds) else { return Ok(()) };
-        if let Ok(mut challenger) = (self.make)(other(kind), self.rule)
+        let Some(trial) = self.trials.trial_for(bounds) else { return Ok(()) };
+        if let Ok(mut candidate) = (self.make)(other(kind), self.rule)
             && let Some(cells) = self.copy_cells()?
             && !self.gpu_has_failed
         {
-            match self.is_faster(&mut *challenger, &cells, trial) {
+            match self.is_faster(&mut *candidate, &cells, trial) {
                 Ok(true) => {
-                    self.engine = Some(challenger);
+                    self.engine = Some(candidate);
                     self.restart_journal(&cells);
                 }
                 Ok(false) => {}
@@ -153,20 +154,20 @@ impl AutoEngine {
                 Err(error) => log::info!("the other engine could not be tried: {error}"),
             }
         }
-        self.pace.record_trial((self.clock)() - start, self.kind() != kind);
+        self.trials.record_trial((self.clock)() - start, self.kind() != kind);
         Ok(())
     }
 
     /// Times an empty engine on these cells. If it is the faster, it is left holding them.
-    fn is_faster(&self, challenger: &mut dyn Engine, cells: &Cells, trial: Trial) -> Result<bool> {
+    fn is_faster(&self, candidate: &mut dyn Engine, cells: &Cells, trial: Trial) -> Result<bool> {
         let load = Change::Replace(cells.clone());
-        challenger.apply(&load)?;
-        let ratio = trial.rate_of(challenger, &self.clock)? / self.pace.rate();
-        log::info!("the {} engine runs at {ratio:.2} times the {} engine", challenger.description().kind, self.kind());
+        candidate.apply(&load)?;
+        let ratio = trial.rate_of(candidate, &self.clock)? / self.trials.rate();
+        log::info!("the {} engine runs at {ratio:.2} times the {} engine", candidate.description().kind, self.kind());
         if ratio < WORTH_SWITCHING {
             return Ok(false);
         }
-        challenger.apply(&load)?;
+        candidate.apply(&load)?;
         Ok(true)
     }
 }
@@ -186,13 +187,13 @@ impl Engine for AutoEngine {
         if let Change::Rule(rule) = *change {
             self.rule = rule;
         }
-        self.note(|| Entry::Change(change.clone()))
+        self.add_to_journal(|| Entry::Change(change.clone()))
     }
 
     fn advance(&mut self, generations: u128, budget: Duration) -> Result<Advance> {
         let advance = self.attempt_timed(|engine| engine.advance(generations, budget))?;
-        self.pace.add_generations(generations, advance.generations());
-        self.note(|| Entry::Advance(advance.generations()))?;
+        self.trials.add_generations(generations, advance.generations());
+        self.add_to_journal(|| Entry::Advance(advance.generations()))?;
         Ok(advance)
     }
 
@@ -204,7 +205,7 @@ impl Engine for AutoEngine {
         let wait = |engine: &mut dyn Engine| engine.wait(until);
         match until {
             // A trial takes a while, so it comes only when the caller can wait and means to go on.
-            Until::Ready => self.attempt_timed(wait).and_then(|()| self.reconsider()),
+            Until::Ready => self.attempt_timed(wait).and_then(|()| self.try_other_engine_if_due()),
             Until::Finished => self.attempt_timed(wait),
             Until::Prepared(_) => self.attempt(wait),
         }

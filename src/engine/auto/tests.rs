@@ -109,7 +109,7 @@ fn auto(first: EngineKind, world: &World) -> AutoEngine {
     AutoEngine::new(maker(world)(first, Rule::LIFE).unwrap(), torus(), Rule::LIFE, maker(world), clock(world))
 }
 
-/// Runs for about so long at the faster engine's rate, and returns how many times that it took.
+/// Runs for about so long at the faster engine's rate, and returns the time taken as a multiple of that.
 fn slowdown(engine: &mut AutoEngine, world: &World, seconds: f64) -> f64 {
     let Conditions { now: start, gpu_rate, cpu_rate, .. } = *world.get();
     let best_rate = gpu_rate.max(cpu_rate);
@@ -141,7 +141,7 @@ fn from_either_engine_a_run_ends_within_a_fifth_of_the_faster() {
 }
 
 #[test]
-fn it_changes_its_mind_when_the_rates_change_and_keeps_its_cells() {
+fn it_switches_engines_when_the_rates_change_and_keeps_its_cells() {
     let world = world(4000.0, 1000.0);
     let (mut engine, mut plain) = (auto(EngineKind::Gpu, &world), CpuEngine::new(torus(), Rule::LIFE).unwrap());
     let restless = "B35/S236".parse().unwrap();

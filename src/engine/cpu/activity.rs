@@ -1,8 +1,8 @@
 //! Knowing which tiles can change.
 //!
-//! If a tile and the edges of its neighbours are as they were a pass ago, an equal pass leaves the
-//! tile as it is, and the other store holds it already. A pass of another length or rule can skip
-//! only empty space.
+//! If a tile and the edges of its neighbours are as they were a pass ago, a pass of the same rule and
+//! length leaves the tile as it is, and the other store holds it already. A pass of another length
+//! or rule can skip only empty space.
 
 use fixedbitset::FixedBitSet;
 
@@ -11,27 +11,27 @@ use crate::model::Rule;
 
 /// The edges of a tile, as deep as the halo, that a change reached.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Change {
+pub(super) struct ChangedEdges {
     pub north: bool,
     pub south: bool,
     pub west: bool,
     pub east: bool,
 }
 
-impl Change {
-    pub const EVERYWHERE: Self = Self { north: true, south: true, west: true, east: true };
+impl ChangedEdges {
+    pub const ALL: Self = Self { north: true, south: true, west: true, east: true };
 }
 
 /// What a pass or an edit did to a tile.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     pub occupied: bool,
-    pub change: Option<Change>,
+    pub change: Option<ChangedEdges>,
 }
 
 pub(super) struct Activity {
     layout: Layout,
-    /// The tiles that an equal pass must step.
+    /// The tiles that the next pass must step, if it has the same rule and length as the last.
     awake: FixedBitSet,
     occupied: FixedBitSet,
     /// The rule and length of the last pass.
@@ -70,7 +70,7 @@ impl Activity {
             if rule.fills_empty_space() {
                 self.wake_all();
             }
-            self.occupied.clone().ones().for_each(|tile| self.wake_around(tile, Change::EVERYWHERE));
+            self.occupied.clone().ones().for_each(|tile| self.wake_around(tile, ChangedEdges::ALL));
         }
         self.awake.ones().collect()
     }
@@ -87,7 +87,7 @@ impl Activity {
         }
     }
 
-    fn wake_around(&mut self, tile: usize, Change { north, south, west, east }: Change) {
+    fn wake_around(&mut self, tile: usize, ChangedEdges { north, south, west, east }: ChangedEdges) {
         let Layout { across, down, .. } = self.layout;
         let columns = across.around(tile % across.tiles);
         for (row, row_reached) in down.around(tile / across.tiles).into_iter().zip([north, true, south]) {

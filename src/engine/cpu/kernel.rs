@@ -3,7 +3,7 @@
 use fearless_simd::{Simd, SimdInt};
 
 use super::{
-    activity::{Change, Outcome},
+    activity::{ChangedEdges, Outcome},
     layout::{HALO, HaloSource, Layout, PLANES, TILE_ROWS, TileColumn, WIDEST},
 };
 
@@ -32,7 +32,7 @@ struct Line<V> {
     middle: V,
 }
 
-/// Memory that will be needed soon, and is fetched a cache line at a time behind the arithmetic.
+/// Memory that will be needed soon, and is fetched a cache line at a time while the arithmetic runs.
 struct Upcoming<'a> {
     /// The one tile that the next tile needs and this one did not.
     next_neighbour: &'a [u16],
@@ -122,7 +122,7 @@ impl Block {
         }
     }
 
-    /// Works out `rows` rows of the next generation. Each lands one row up from where it was, on a
+    /// Works out `rows` rows of the next generation. Each is stored one row up from where it was, on a
     /// row that is no longer needed, so the block needs no second copy.
     #[inline(always)]
     fn step<S: Simd, V: SimdInt<S, Element = u16>>(
@@ -213,7 +213,7 @@ impl Block {
             north |= differences::<S, V>(simd, &before[..north_ends], after);
             south |= differences::<S, V>(simd, &before[south_starts..], &after[south_starts..]);
         }
-        let change = Change { north: any(north), south: any(south), west: any(west), east: any(east) };
+        let change = ChangedEdges { north: any(north), south: any(south), west: any(west), east: any(east) };
         Outcome { occupied: any(alive), change: any(anywhere).then_some(change) }
     }
 }

@@ -73,8 +73,9 @@ pub(super) struct HaloSource {
 
 /// What the tiles of one column have in common.
 pub(super) struct TileColumn {
+    /// The block's columns that belong to the tile, and not to its halo.
     pub own: Columns,
-    /// The own columns that are in the neighbours' halos.
+    /// The tile's own columns that are in the neighbours' halos.
     pub west_edge: Columns,
     pub east_edge: Columns,
     pub halo: [[HaloSource; 2]; PLANES],
@@ -105,7 +106,7 @@ impl Layout {
         PLANES * self.stride
     }
 
-    /// Counted from the torus's top-left cell.
+    /// A tile's cells, counted from the torus's top-left cell.
     pub fn rect(self, tile: usize) -> Rect {
         let (x, y) = (self.across.span(tile % self.across.tiles), self.down.span(tile / self.across.tiles));
         Rect { left: x.start as i64, top: y.start as i64, right: x.end as i64, bottom: y.end as i64 }

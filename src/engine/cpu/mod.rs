@@ -38,8 +38,8 @@ use crate::{
 const WORTH_SHARING: usize = 4;
 /// A pass is short if it has at most this many tiles for each thread.
 const LONGEST_SHARE: usize = 16;
-/// How many tiles each thread steps between looks at the clock: a few milliseconds' worth.
-const TILES_A_GLANCE: usize = 2048;
+/// How many tiles each thread steps between checks of the clock: a few milliseconds' worth.
+const TILES_PER_CLOCK_CHECK: usize = 2048;
 /// From this scale up, a tile meets so few blocks that it is quickest to count each in place.
 const COARSE: u32 = 6;
 
@@ -47,7 +47,7 @@ const COARSE: u32 = 6;
 struct Underway {
     generations: usize,
     tiles: Vec<usize>,
-    /// Those of the tiles that have been stepped.
+    /// One for each tile that has been stepped so far.
     outcomes: Vec<(usize, Outcome)>,
 }
 
@@ -65,7 +65,7 @@ pub struct CpuEngine {
     other_is_previous: bool,
     underway: Option<Underway>,
     activity: Activity,
-    /// Each tile's, unless it has changed since.
+    /// Cached for each tile, until the tile changes.
     measurements: Vec<Option<Measurement>>,
     digests: Vec<Option<u64>>,
 }
@@ -79,12 +79,12 @@ impl CpuEngine {
     /// An empty torus, stepped with other settings than the usual ones.
     pub fn with_options(torus: Torus, rule: Rule, options: CpuOptions) -> Result<Self> {
         let layout = Layout::new(torus);
-        let a_tile = 4 * layout.tile_words()
+        let bytes_per_tile = 4 * layout.tile_words()
             + size_of::<(Option<Measurement>, Option<u64>)>()
             + size_of::<(usize, &[u16], usize, Outcome)>();
-        // Not by `tiles`, which may not fit a 32-bit `usize` until this has passed.
-        let needed =
-            layout.across.tiles as u64 * (layout.down.tiles as u64 * a_tile as u64 + size_of::<TileColumn>() as u64);
+        // In `u64`, since `layout.tiles()` may overflow a 32-bit `usize` until memory has been checked.
+        let needed = layout.across.tiles as u64
+            * (layout.down.tiles as u64 * bytes_per_tile as u64 + size_of::<TileColumn>() as u64);
         memory::ensure(needed).map_err(|shortage| EngineError::Memory { torus, shortage })?;
         Ok(Self {
             torus,
@@ -103,9 +103,9 @@ impl CpuEngine {
         })
     }
 
-    /// Steps some more tiles, in a pass of at most so many generations. If that finishes the pass, it
-    /// returns its length.
-    fn carry_on(&mut self, most: usize) -> usize {
+    /// Steps some more tiles, in a pass of at most so many generations. Returns the pass's
+    /// generations if that finishes it, and 0 if not.
+    fn continue_pass(&mut self, most: usize) -> usize {
         let Self { rule, level, layout, .. } = *self;
         let Underway { generations, tiles, mut outcomes } =
             self.underway.take().filter(|pass| pass.generations <= most).unwrap_or_else(|| Underway {
@@ -115,7 +115,7 @@ impl CpuEngine {
             });
         let pass = Pass { layout, columns: &self.columns, before: self.current.words(), generations };
         let most_tiles =
-            if tiles.len() < WORTH_SHARING { usize::MAX } else { TILES_A_GLANCE * rayon::current_num_threads() };
+            if tiles.len() < WORTH_SHARING { usize::MAX } else { TILES_PER_CLOCK_CHECK * rayon::current_num_threads() };
         let mut next = self.other.tiles_mut(tiles[outcomes.len()..].iter().copied().take(most_tiles));
         let (done, piece) = (outcomes.len(), piece_length(next.len()));
         outcomes.extend(next.iter().map(|&(tile, _)| (tile, Outcome::default())));
@@ -155,10 +155,11 @@ impl CpuEngine {
             if let Some(period) = self.activity.period(self.rule) {
                 left %= period as u128;
             }
-            if left == 0 || round > 0 && start.elapsed() >= budget {
+            let is_out_of_time = || round > 0 && start.elapsed() >= budget;
+            if left == 0 || is_out_of_time() {
                 break;
             }
-            left -= self.carry_on(left.min(HALO as u128) as usize) as u128;
+            left -= self.continue_pass(left.min(HALO as u128) as usize) as u128;
         }
         generations - left
     }
@@ -185,7 +186,7 @@ impl CpuEngine {
         Ok(())
     }
 
-    /// The tiles that may have live cells in a rectangle: each one's number, its rectangle, and its part.
+    /// The tiles that may have live cells in a rectangle: each one's number, its own rectangle, and the overlap.
     #[inline(always)]
     fn occupied_in(&self, rect: Rect) -> impl Iterator<Item = (usize, Rect, Rect)> {
         self.layout.tiles_in(rect).filter(|&tile| self.activity.is_or_was_occupied(tile)).filter_map(move |tile| {

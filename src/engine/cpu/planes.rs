@@ -4,7 +4,7 @@
 //! vectorises them for the processor at hand.
 
 use super::{
-    activity::{Change, Outcome},
+    activity::{ChangedEdges, Outcome},
     layout::{BLOCK_COLUMNS, HALO, PLANES, TILE_ROWS, WIDEST, columns},
 };
 use crate::model::{Measurement, Rect, Tile};
@@ -89,7 +89,7 @@ pub(super) fn import(planes: &mut [u16], rect: Rect, part: Rect, source: &Tile) 
         }
     }
     let occupied = planes.iter().fold(0, |any, word| any | word) != 0;
-    Outcome { occupied, change: (changes != 0).then_some(Change::EVERYWHERE) }
+    Outcome { occupied, change: (changes != 0).then_some(ChangedEdges::ALL) }
 }
 
 /// The live cells in `part`.

@@ -19,10 +19,14 @@ impl Store {
         Ok(Self { words, tile_words: layout.tile_words() })
     }
 
-    /// Empties it, unless it is large enough that fresh pages would be cheaper. Says whether it did.
+    /// Empties the store, unless it is so large that fresh pages would be cheaper. Returns whether it did.
     pub fn wipe_if_small(&mut self) -> bool {
         const SMALL: usize = 1 << 21;
-        (self.words.len() <= SMALL).then(|| self.words.fill(0)).is_some()
+        let is_small = self.words.len() <= SMALL;
+        if is_small {
+            self.words.fill(0);
+        }
+        is_small
     }
 
     pub fn expect_dense_use(&self) {
@@ -37,7 +41,7 @@ impl Store {
         &self.words()[tile * self.tile_words..][..self.tile_words]
     }
 
-    /// Lends out several tiles at once. Their numbers must ascend.
+    /// Borrows several tiles at once. Their numbers must ascend.
     pub fn tiles_mut(&mut self, tiles: impl Iterator<Item = usize>) -> Vec<(usize, &mut [u16])> {
         let mut all = self.words.chunks_exact_mut(self.tile_words);
         let mut next = 0;

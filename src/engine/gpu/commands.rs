@@ -6,15 +6,15 @@ use super::{
     device::Gpu,
     proof::Proof,
     readback,
-    shaders::{Chore, GROUP_SIZE},
+    shaders::{GROUP_SIZE, Utility},
     stopwatch::Stopwatch,
 };
 use crate::engine::{Pending, Result};
 
-/// A chore with its parameters, ready to be dispatched any number of times.
+/// A utility with its parameters, ready to be dispatched any number of times.
 #[derive(Clone)]
 pub(super) struct Job {
-    pub chore: Chore,
+    pub utility: Utility,
     pub slab: usize,
     invocations: u32,
     bindings: wgpu::BindGroup,
@@ -23,7 +23,7 @@ pub(super) struct Job {
 impl Job {
     pub fn new(
         gpu: &Gpu,
-        chore: Chore,
+        utility: Utility,
         slab: usize,
         invocations: u32,
         parameters: &impl bytemuck::NoUninit,
@@ -31,13 +31,13 @@ impl Job {
     ) -> Self {
         let parameters = gpu.uniform(parameters);
         let bindings =
-            gpu.bind(&gpu.pipelines().chore_layout, [parameters.as_entire_binding(), buffer.as_entire_binding()]);
-        Self { chore, slab, invocations, bindings }
+            gpu.bind(&gpu.pipelines().utility_layout, [parameters.as_entire_binding(), buffer.as_entire_binding()]);
+        Self { utility, slab, invocations, bindings }
     }
 
-    /// Another chore with the same parameters.
-    pub fn then(&self, chore: Chore) -> Self {
-        Self { chore, ..self.clone() }
+    /// Another utility with the same parameters.
+    pub fn with_utility(&self, utility: Utility) -> Self {
+        Self { utility, ..self.clone() }
     }
 
     pub fn with_invocations(self, invocations: u32) -> Self {
@@ -56,21 +56,21 @@ pub(super) enum Groups<'a> {
     Planned(&'a wgpu::Buffer),
 }
 
-/// One submission in the making. It is a single compute pass, so that it runs or fails as a whole.
+/// A submission that is being recorded. It is a single compute pass, so that it runs or fails as a whole.
 pub(super) struct Commands<'a> {
     gpu: Gpu,
     proof: Arc<Proof>,
     stopwatch: Option<&'a Stopwatch>,
     pass: wgpu::ComputePass<'static>,
     encoder: wgpu::CommandEncoder,
-    /// The cells that it has been [given room for](Self::make_room).
+    /// How many cells its jobs work on, as told to [`make_room`](Self::make_room).
     cells: u64,
 }
 
 impl<'a> Commands<'a> {
     pub fn new(gpu: &Gpu, proof: &Arc<Proof>, stopwatch: Option<&'a Stopwatch>) -> Self {
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
-        let timestamp_writes = stopwatch.map(Stopwatch::round_a_pass);
+        let timestamp_writes = stopwatch.map(Stopwatch::timestamp_writes);
         let pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         Self { gpu: gpu.clone(), proof: proof.clone(), stopwatch, pass: pass.forget_lifetime(), encoder, cells: 0 }
     }
@@ -90,10 +90,11 @@ impl<'a> Commands<'a> {
         let gpu = self.gpu.clone();
         let (count, most_across) = (job.invocations.div_ceil(GROUP_SIZE), gpu.pipelines().groups_across);
         let groups = Groups::Known { across: count.min(most_across), down: count.div_ceil(most_across) };
-        self.dispatch(gpu.pipelines().chore(job.chore), &[slab, &job.bindings], groups);
+        self.dispatch(gpu.pipelines().utility(job.utility), &[slab, &job.bindings], groups);
     }
 
-    /// Submits what has been recorded if, with work on so many more cells, it would be too much.
+    /// Allows for a job on `cells` more cells. If that would exceed `most_cells`, it first submits what
+    /// has been recorded.
     pub fn make_room(&mut self, cells: u64, most_cells: u64) -> Result<()> {
         if self.cells > 0 && self.cells + cells > most_cells {
             let next = Self::new(&self.gpu, &self.proof, None);

@@ -40,12 +40,12 @@ impl Gpu {
         pollster::block_on(Self::request(&Self::instance(), None, |limits| limits))
     }
 
-    /// The way in to wgpu, which its environment variables such as `WGPU_BACKEND` can adjust.
+    /// A wgpu instance, which wgpu's environment variables such as `WGPU_BACKEND` can adjust.
     pub fn instance() -> wgpu::Instance {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         // Validating an indirect dispatch costs another dispatch, and plan.wgsl keeps to the limit.
         descriptor.flags = wgpu::InstanceFlags::empty();
-        // Some drivers would rather spill into the machine's memory, and crawl, than refuse.
+        // Some drivers would rather spill into the machine's memory, which is very slow, than refuse.
         descriptor.memory_budget_thresholds.for_resource_creation = Some(98);
         wgpu::Instance::new(descriptor.with_env())
     }
@@ -145,7 +145,7 @@ impl Gpu {
         self.info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Fails if the device ever has.
+    /// Returns the device's first failure, if it has had one.
     pub fn check(&self) -> Result<()> {
         self.0.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
     }
@@ -166,7 +166,7 @@ impl Gpu {
         }
     }
 
-    /// How long so many cell updates take at that rate.
+    /// How long so many cell updates take at [`rate`](Self::rate).
     pub(super) fn time_for(&self, updates: f64) -> Duration {
         Duration::try_from_secs_f64(updates / self.rate()).unwrap_or(Duration::MAX)
     }

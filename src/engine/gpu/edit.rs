@@ -3,8 +3,8 @@
 use super::{
     commands::Job,
     device::Gpu,
-    layout::{Layout, Share, TEXEL_BYTES, TEXEL_CELLS},
-    shaders::Chore,
+    layout::{Layout, SlabArea, TEXEL_BYTES, TEXEL_CELLS},
+    shaders::Utility,
     slabs::{Side, Slabs},
 };
 use crate::{
@@ -44,11 +44,11 @@ pub(super) struct Edit {
 /// Transfers go in chunks, because a staging buffer that cannot be allocated loses the device.
 const MOST_STAGED_BYTES: u64 = 16 << 20;
 
-/// Rectangles here are counted from the torus's top-left cell.
+/// Reads and changes a torus's cells. Its rectangles are counted from the torus's top-left cell.
 pub(super) struct Editor {
     gpu: Gpu,
     staging: wgpu::Buffer,
-    /// The upload that is still holding memory of its own.
+    /// The latest large upload, for which the driver may still hold memory.
     last_upload: Option<wgpu::SubmissionIndex>,
 }
 
@@ -77,18 +77,21 @@ impl Editor {
         whole.pieces(columns * u64::from(TEXEL_CELLS), room / columns).filter_map(move |chunk| chunk.intersection(area))
     }
 
-    fn chunked_shares(&self, layout: &Layout, rect: Rect) -> Vec<Share> {
-        layout.shares(rect).flat_map(|share| self.chunks(share.area).map(move |area| Share { area, ..share })).collect()
+    fn chunks_by_slab(&self, layout: &Layout, rect: Rect) -> Vec<SlabArea> {
+        layout
+            .slab_areas(rect)
+            .flat_map(|slab_area| self.chunks(slab_area.area).map(move |area| SlabArea { area, ..slab_area }))
+            .collect()
     }
 
-    fn job(&self, chore: Chore, slab: usize, area: Rect, edit: Edit) -> Job {
-        Job::new(&self.gpu, chore, slab, texels(area) as u32, &Edit { area: area.into(), ..edit }, &self.staging)
+    fn job(&self, utility: Utility, slab: usize, area: Rect, edit: Edit) -> Job {
+        Job::new(&self.gpu, utility, slab, texels(area) as u32, &Edit { area: area.into(), ..edit }, &self.staging)
     }
 
     /// A job that stages a change, and the one that commits it.
-    fn change(&self, chore: Chore, slab: usize, area: Rect, edit: Edit) -> [Job; 2] {
-        let stage = self.job(chore, slab, area, edit);
-        let commit = stage.then(Chore::Commit);
+    fn stage_and_commit(&self, utility: Utility, slab: usize, area: Rect, edit: Edit) -> [Job; 2] {
+        let stage = self.job(utility, slab, area, edit);
+        let commit = stage.with_utility(Utility::Commit);
         [stage, commit]
     }
 
@@ -104,23 +107,23 @@ impl Editor {
         slabs.refresh_flags(&mut commands);
         for (slab, grid) in layout.slabs.iter().map(|slab| slab.grid).enumerate() {
             let with_copies = Rect::new(0, 0, (grid.columns * TEXEL_CELLS).into(), grid.rows.into());
-            for band in (Share { slab, area: with_copies, to_torus: 0 }).bands(most_cells) {
+            for band in (SlabArea { slab, area: with_copies, to_torus: 0 }).bands(most_cells) {
                 commands.make_room(band.cells(), most_cells)?;
                 let tiles_down = (band.area.height() as u32).div_ceil(grid.tile_rows) + 1;
-                let job = self.job(Chore::Clear, slab, band.area, Edit::default());
+                let job = self.job(Utility::Clear, slab, band.area, Edit::default());
                 let job = job.with_invocations(grid.columns * tiles_down);
                 slabs.run_on(Side::Current, &mut commands, &job);
                 slabs.run_on(Side::Other, &mut commands, &job);
             }
         }
-        slabs.run_on_flags(&mut commands, Chore::ClearFlags);
+        slabs.run_on_flags(&mut commands, Utility::ClearFlags);
         commands.submit().map(drop)
     }
 
-    /// Sows a soup over `rect`, which is as large.
+    /// Sows a soup over `rect`, which has the soup's size.
     pub fn sow(&self, layout: &Layout, slabs: &Slabs, soup: &Soup, rect: Rect) -> Result<()> {
         let threshold = soup.density.threshold();
-        for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
+        for SlabArea { slab, area, to_torus } in self.chunks_by_slab(layout, rect) {
             let edit = Edit {
                 origin: [-rect.left as i32, (to_torus - rect.top) as i32],
                 seed: [soup.seed as u32, (soup.seed >> 32) as u32],
@@ -128,12 +131,12 @@ impl Editor {
                 all_alive: threshold.is_none().into(),
                 ..Edit::default()
             };
-            self.submit(slabs, &self.change(Chore::Sow, slab, area, edit))?;
+            self.submit(slabs, &self.stage_and_commit(Utility::Sow, slab, area, edit))?;
         }
         Ok(())
     }
 
-    /// Writes a tile over `rect`, which is as large, or with an ink paints only its live cells.
+    /// Writes a tile over `rect`, which has the tile's size. With an ink, it paints only the tile's live cells.
     pub fn write(&mut self, layout: &Layout, slabs: &Slabs, tile: &Tile, rect: Rect, ink: Option<Ink>) -> Result<()> {
         let edit = Edit {
             painting: ink.is_some().into(),
@@ -141,10 +144,10 @@ impl Editor {
             ..Edit::default()
         };
         let to_tile = tile.rect().relative_to(rect).corner();
-        for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
+        for SlabArea { slab, area, to_torus } in self.chunks_by_slab(layout, rect) {
             let chunk = tile.cropped(in_whole_texels(area).moved(to_tile.x, to_tile.y + to_torus));
             self.gpu.queue().write_buffer(&self.staging, 0, bytemuck::cast_slice(chunk.words()));
-            let upload = self.submit(slabs, &self.change(Chore::Insert, slab, area, edit))?;
+            let upload = self.submit(slabs, &self.stage_and_commit(Utility::Insert, slab, area, edit))?;
             // A large pattern must not pile up in the driver's memory as well.
             if texels(area) * TEXEL_BYTES >= MOST_STAGED_BYTES / 256
                 && let Some(previous) = self.last_upload.replace(upload)
@@ -155,12 +158,12 @@ impl Editor {
         Ok(())
     }
 
-    /// The tile is in the torus's own coordinates.
+    /// Reads the cells of `rect`, into a tile that is in the torus's own coordinates.
     pub fn fetch(&self, layout: &Layout, slabs: &Slabs, rect: Rect) -> Result<Pending<Tile>> {
         let mut chunks = Vec::new();
-        for Share { slab, area, to_torus } in self.chunked_shares(layout, rect) {
+        for SlabArea { slab, area, to_torus } in self.chunks_by_slab(layout, rect) {
             let mut commands = slabs.commands(None);
-            slabs.run(&mut commands, &self.job(Chore::Extract, slab, area, Edit::default()));
+            slabs.run(&mut commands, &self.job(Utility::Extract, slab, area, Edit::default()));
             let staged = self.staging.slice(..texels(area) * TEXEL_BYTES);
             let chunk = commands.fetch(&[staged], move |bytes| {
                 let mut chunk = Tile::empty(in_whole_texels(area).moved(0, to_torus));
@@ -184,21 +187,29 @@ impl Editor {
         let own_bottom = |slab: usize| i64::from(layout.slabs[slab].grid.rows) - halo;
         let mut jobs = Vec::new();
         if ring > width {
-            for Share { slab, area, .. } in self
-                .chunked_shares(layout, Rect { left: width, top: 0, right: ring, bottom: layout.torus.height().into() })
+            for SlabArea { slab, area, .. } in self
+                .chunks_by_slab(layout, Rect { left: width, top: 0, right: ring, bottom: layout.torus.height().into() })
             {
-                jobs.extend(self.change(Chore::Stitch, slab, area, Edit::default()));
+                jobs.extend(self.stage_and_commit(Utility::FillMargin, slab, area, Edit::default()));
             }
         }
+        if halo == 0 {
+            return jobs;
+        }
         // Halos come second, so that they take the new margins with them.
-        for upper in (0..layout.slabs.len()).filter(|_| halo > 0) {
+        for upper in 0..layout.slabs.len() {
             let lower = (upper + 1) % layout.slabs.len();
             for rows in self.chunks(Rect { left: 0, top: 0, right: ring, bottom: halo }) {
                 let down = ((upper, own_bottom(upper) - halo), (lower, 0));
                 let up = ((lower, halo), (upper, own_bottom(upper)));
                 for ((source, source_top), (target, target_top)) in [down, up] {
-                    jobs.push(self.job(Chore::Extract, source, rows.moved(0, source_top), Edit::default()));
-                    jobs.extend(self.change(Chore::Insert, target, rows.moved(0, target_top), Edit::default()));
+                    jobs.push(self.job(Utility::Extract, source, rows.moved(0, source_top), Edit::default()));
+                    jobs.extend(self.stage_and_commit(
+                        Utility::Insert,
+                        target,
+                        rows.moved(0, target_top),
+                        Edit::default(),
+                    ));
                 }
             }
         }

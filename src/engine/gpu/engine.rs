@@ -1,4 +1,4 @@
-//! The [`Engine`] itself.
+//! The GPU's implementation of [`Engine`].
 
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ use crate::{
 
 /// A torus that lives on a [`Gpu`], at little over two bits a cell.
 ///
-/// It fails sooner than give a result that the device has not shown to be its work. Shaders are
+/// Every result comes with proof that the device did the work, or else is an error. Shaders are
 /// compiled and checked in the background, and until then [`advance`](Engine::advance) does nothing.
 pub struct GpuEngine {
     torus: DeviceTorus,
@@ -41,7 +41,7 @@ impl GpuEngine {
     /// An empty torus, stepped with other settings than the usual ones.
     pub fn with_options(gpu: &Gpu, torus: Torus, rule: Rule, options: Options) -> Result<Self> {
         options.validate()?;
-        // Roughly at first, because even the plan for an absurd size is large.
+        // A rough check comes first, because for an absurd size even the layout takes much memory.
         torus::ensure_room(gpu, torus, torus.area() / 4)?;
         let named_pass = options.kernel.as_ref().map_or(0, |kernel| kernel.generations);
         let longest_pass = basic_kernel(gpu, torus, &options).generations.max(named_pass);
@@ -61,10 +61,10 @@ impl GpuEngine {
         self.stepping.kernels.is_tuning()
     }
 
-    /// Makes ready for a change to a rectangle, and counts that from the torus's top-left cell.
+    /// Prepares for a change to a rectangle, and returns the rectangle counted from the torus's top-left cell.
     fn begin_edit(&mut self, rect: Rect) -> Result<Rect> {
         let rect = on_grid(self.torus.layout.torus, rect)?;
-        self.stepping.disturb(&mut self.torus);
+        self.stepping.invalidate(&mut self.torus);
         self.stepping.schedule.expect_cells_in(rect);
         Ok(rect)
     }
@@ -104,13 +104,13 @@ impl Engine for GpuEngine {
 
 impl Editable for GpuEngine {
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.stepping.disturb(&mut self.torus);
+        self.stepping.invalidate(&mut self.torus);
         self.stepping.kernels.set_rule(rule);
         Ok(())
     }
 
     fn clear(&mut self) -> Result<()> {
-        self.stepping.disturb(&mut self.torus);
+        self.stepping.invalidate(&mut self.torus);
         let DeviceTorus { layout, slabs, editor, .. } = &mut self.torus;
         editor.clear(layout, slabs, self.stepping.most_cells_at_once())?;
         self.stepping.other_is_previous = false;

@@ -7,7 +7,7 @@ use std::{
 
 use crate::engine::EngineError;
 
-/// What `make` makes, or else what went wrong with it, which the device's handlers then never hear of.
+/// Runs `make`, and returns any error that it causes, which then does not reach the device's handlers.
 ///
 /// A driver has its answer at once. A browser cannot be waited for, so there a failure shows as an
 /// error of the first use.

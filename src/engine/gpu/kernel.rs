@@ -20,7 +20,7 @@ const AMD: u32 = 0x1002;
 pub struct Kernel {
     /// How cells move through registers.
     pub method: Method,
-    /// How the rule is spelled.
+    /// The logic gates that compute the rule.
     pub circuit: Circuit,
     /// Generations in a pass.
     pub generations: u32,
@@ -43,12 +43,12 @@ pub enum Method {
     Block,
 }
 
-/// How the rule is spelled. For a rule other than Life, this chooses only the adders.
+/// The logic gates that compute the rule. For a rule other than Life, this chooses only the adders.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Circuit {
     /// For GPUs that have every three-input gate.
     Majority,
-    /// Another for those.
+    /// Also for GPUs that have every three-input gate. A SAT search found it.
     Searched,
     /// For GPUs that have a bitwise selection.
     Selection,
@@ -128,14 +128,14 @@ impl Kernel {
         self.method != Method::Block
     }
 
-    /// The same, with its strips as high as suits a torus unless it names a height.
+    /// This kernel, with its strips as high as suits a torus unless it names a height.
     pub(super) fn sized_for(self, torus: Torus, device: wgpu::DeviceType) -> Self {
         // High strips waste less on filling the pipeline, and low ones give a small torus enough
         // workgroups. These are for size classes 10 to 18; the even ones were timed on an H100.
         const BY_SIZE: [u32; 9] = [2, 8, 16, 24, 32, 96, 256, 512, 1024];
-        // Anything less than a card of its own is filled by a far smaller torus.
-        let head_start = if device == wgpu::DeviceType::DiscreteGpu { 0 } else { 3 };
-        let suited = BY_SIZE[(size_class(torus) + head_start).clamp(10, 18) as usize - 10];
+        // An adapter that is not a discrete card is filled by a far smaller torus.
+        let extra_classes = if device == wgpu::DeviceType::DiscreteGpu { 0 } else { 3 };
+        let suited = BY_SIZE[(size_class(torus) + extra_classes).clamp(10, 18) as usize - 10];
         Self { strip_rows: self.strip_rows.or(Some(suited)), ..self }
     }
 

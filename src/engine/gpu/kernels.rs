@@ -31,7 +31,7 @@ pub(super) struct Kernels {
     /// Absent if the options name a kernel.
     tuner: Option<Tuner>,
     /// The challenger that has been found worth compiling.
-    admitted: Option<Kernel>,
+    worth_compiling: Option<Kernel>,
     steppers: Steppers,
 }
 
@@ -53,7 +53,7 @@ impl Kernels {
             longest_pass: layout.copies_last.unwrap_or(u32::MAX),
             rule,
             tuner: None,
-            admitted: None,
+            worth_compiling: None,
             steppers: Steppers::new(gpu, layout.is_folded()),
         };
         kernels.start_tuner();
@@ -80,7 +80,7 @@ impl Kernels {
         if rule == old {
             return;
         }
-        self.admitted = None;
+        self.worth_compiling = None;
         self.steppers.keep_only(rule);
         if rule == Rule::LIFE || old == Rule::LIFE {
             self.start_tuner();
@@ -124,7 +124,7 @@ impl Kernels {
         self.steppers.wait_for(request).or_else(|error| self.return_to_default(error))
     }
 
-    /// Gets all these ready. A fault in one does not keep the others from being compiled.
+    /// Compiles and checks the requested shaders. A fault in one does not keep the others from being compiled.
     pub fn prepare(&mut self, requests: &[Request]) -> Result<()> {
         requests.iter().for_each(|request| self.steppers.compile(request));
         requests.iter().try_for_each(|request| self.wait_for(request))
@@ -148,10 +148,11 @@ impl Kernels {
         let time_for = |generations| self.gpu.time_for(self.torus.area() as f64 * generations);
         // A poor kernel may take twice as long as the best.
         let cost = time_for(challenger.generations.into()).max(TRIAL) * 2;
-        if generations < challenger.generations.max(tuner.best().generations).into() || !tuner.can_afford(cost) {
+        let longer_pass = challenger.generations.max(tuner.best().generations);
+        if generations < longer_pass.into() || !tuner.can_afford(cost) {
             return Ok(None);
         }
-        if self.admitted.as_ref() != Some(&challenger) {
+        if self.worth_compiling.as_ref() != Some(&challenger) {
             // Compiling is free only if it has a core to itself, and is over before the run is.
             if self.gpu.is_software() || time_for(generations as f64) < COMPILING {
                 if !tuner.can_afford(COMPILING) {
@@ -159,7 +160,7 @@ impl Kernels {
                 }
                 tuner.charge(COMPILING);
             }
-            self.admitted = Some(challenger.clone());
+            self.worth_compiling = Some(challenger.clone());
         }
 
         let request = |kernel| Request { kernel, rule: self.rule, tracked: false };

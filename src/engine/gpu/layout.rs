@@ -29,7 +29,7 @@ pub(super) struct Layout {
     pub columns: u32,
     /// Rows of halo above and below each slab.
     pub halo: u32,
-    /// How many generations the copies last, or `None` if there are none.
+    /// How many generations the margins and halos last, or `None` if there are none.
     pub copies_last: Option<u32>,
     pub tile_rows: u32,
     pub slabs: Vec<SlabLayout>,
@@ -37,7 +37,7 @@ pub(super) struct Layout {
 
 #[derive(Debug)]
 pub(super) struct SlabLayout {
-    /// The torus's rows that it owns.
+    /// The torus's rows that the slab owns.
     pub own_rows: Range<u32>,
     pub grid: Grid,
     pub texture: wgpu::Extent3d,
@@ -59,7 +59,7 @@ pub(super) struct Grid {
 
 /// The part of a rectangle that one slab owns.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Share {
+pub(super) struct SlabArea {
     pub slab: usize,
     /// In the slab's own rows, which count its halo.
     pub area: Rect,
@@ -67,8 +67,8 @@ pub(super) struct Share {
     pub to_torus: i64,
 }
 
-impl Share {
-    /// The same in bands of whole rows, each of about so many cells.
+impl SlabArea {
+    /// The area cut into bands of whole rows, each of about so many cells.
     pub fn bands(self, most_cells: u64) -> impl Iterator<Item = Self> {
         let most_cells = most_cells.min(self.area.width().next_multiple_of(64) * self.area.height());
         self.area.bands(most_cells).map(move |area| Self { area, ..self })
@@ -80,7 +80,7 @@ impl Share {
 }
 
 impl Layout {
-    /// With copies that last for a pass of at least so many generations.
+    /// Lays a torus out, with margins and halos that last for at least `longest_pass` generations.
     pub fn new(torus: Torus, limits: &wgpu::Limits, longest_pass: u32, tile_rows: u32) -> Result<Self> {
         let (columns, margin) = ring(torus.width(), longest_pass);
         let pager = Pager::new(columns, limits);
@@ -129,11 +129,11 @@ impl Layout {
     }
 
     /// Divides a rectangle, counted from the torus's top-left cell, among the slabs.
-    pub fn shares(&self, rect: Rect) -> impl Iterator<Item = Share> {
+    pub fn slab_areas(&self, rect: Rect) -> impl Iterator<Item = SlabArea> {
         self.slabs.iter().enumerate().filter_map(move |(slab, SlabLayout { own_rows, .. })| {
             let owned = rect.intersection(Rect { top: own_rows.start.into(), bottom: own_rows.end.into(), ..rect })?;
             let to_torus = i64::from(own_rows.start) - i64::from(self.halo);
-            Some(Share { slab, area: owned.moved(0, -to_torus), to_torus })
+            Some(SlabArea { slab, area: owned.moved(0, -to_torus), to_torus })
         })
     }
 }

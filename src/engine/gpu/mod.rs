@@ -1,5 +1,6 @@
 //! The GPU engine: bit-packed cells in ping-pong storage textures, stepped by the shaders of
-//! `shaders/step`. These are its settings; [`GpuEngine::new`] needs none of them.
+//! `shaders/step`. The module's other types are mostly settings, of which
+//! [`GpuEngine::new`] needs none.
 
 mod commands;
 mod device;

@@ -8,7 +8,7 @@ use crate::{
     platform,
 };
 
-/// The lowest tile. It is no lower than a tracked pass can reach, nor than a piece of a view.
+/// The fewest rows in a tile. They cover the reach of a tracked pass, and the height of a piece of a view.
 pub(super) const LOWEST_TILE: u32 = 16;
 
 /// Settings for [`GpuEngine::with_options`](super::GpuEngine::with_options).

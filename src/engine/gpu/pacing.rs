@@ -18,35 +18,36 @@ const LONGEST_DELAY: Duration = Duration::from_millis(20);
 /// What a submission may take if no tile sleeps. Windows resets a GPU that is busy for two seconds.
 pub(super) const LONGEST_SUBMISSION: Duration = Duration::from_millis(200);
 
-struct Flight<Work, Report> {
+/// A submission that the device is not yet known to have finished.
+struct InFlight<Work, Report> {
     work: Work,
-    /// Of passes, which have [`PARTS`] each.
+    /// How many parts of passes it holds. A pass has [`PARTS`].
     parts: u64,
-    /// Its arrival shows that the flight has landed.
+    /// Arrives when the submission is complete.
     report: Pending<Report>,
     submitted: Instant,
 }
 
 /// A submission that the device has finished.
-pub(super) struct Landing<Work, Report> {
+pub(super) struct Completion<Work, Report> {
     pub work: Work,
     pub report: Report,
-    /// Whether something has changed since it left, so that its report is no guide.
+    /// Whether the cells or the rule have changed since it was submitted, so that its report is no guide.
     pub is_outdated: bool,
-    /// No less than it took.
+    /// An upper bound on the device's time for it.
     pub since_submission: Duration,
-    /// About what it took.
+    /// An estimate of the device's time for it.
     pub duration: Duration,
 }
 
 pub(super) struct Pacing<Work, Report> {
-    flights: VecDeque<Flight<Work, Report>>,
-    /// How many of the flights are outdated.
+    in_flight: VecDeque<InFlight<Work, Report>>,
+    /// How many of the oldest submissions in flight are outdated.
     outdated: usize,
-    last_landing: Option<Instant>,
+    last_completion: Option<Instant>,
     /// The latest parts to be timed, and how long they took.
     timed: Option<(u64, Duration)>,
-    /// The shortest flight so far, much of which may have been its report on the way.
+    /// The shortest time that a submission has taken. Much of that may have been the delay of its report.
     quickest: Option<Duration>,
     most_parts: u64,
     shortest_submission: Duration,
@@ -54,12 +55,12 @@ pub(super) struct Pacing<Work, Report> {
 
 /// What is left of the work that one submission may hold.
 pub(super) struct Allowance {
-    /// By what recent passes took.
+    /// The parts that fit the budget, going by the times of recent passes.
     parts: u64,
-    /// By what passes would take if no tile slept.
+    /// The limit on the time that the passes would take if no tile slept.
     most_seconds: f64,
-    /// By the same measure, what the first pass may have whatever recent ones took. Their times can
-    /// be mostly waiting, which smaller pieces would only multiply.
+    /// The time that the first pass may take if no tile sleeps, however low `parts` is. Recent times
+    /// can be mostly waiting, which smaller pieces would only multiply.
     least_seconds: f64,
 }
 
@@ -82,9 +83,9 @@ impl<Work, Report> Pacing<Work, Report> {
     pub fn new(slabs: usize, shortest_submission: Duration) -> Self {
         let most_parts = (MOST_DISPATCHES / slabs as u64).max(1) * u64::from(PARTS);
         Self {
-            flights: VecDeque::new(),
+            in_flight: VecDeque::new(),
             outdated: 0,
-            last_landing: None,
+            last_completion: None,
             timed: None,
             quickest: None,
             most_parts,
@@ -93,11 +94,11 @@ impl<Work, Report> Pacing<Work, Report> {
     }
 
     pub fn is_full(&self) -> bool {
-        self.flights.len() >= MOST_IN_FLIGHT
+        self.in_flight.len() >= MOST_IN_FLIGHT
     }
 
     pub fn in_flight(&self) -> impl Iterator<Item = &Work> {
-        self.flights.iter().map(|flight| &flight.work)
+        self.in_flight.iter().map(|submission| &submission.work)
     }
 
     /// What should fit the budget. It starts at one pass or less, and grows as passes are timed.
@@ -119,55 +120,55 @@ impl<Work, Report> Pacing<Work, Report> {
         Allowance { parts, most_seconds: LONGEST_SUBMISSION.as_secs_f64(), least_seconds }
     }
 
-    pub fn launch(&mut self, work: Work, parts: u64, report: Pending<Report>) {
-        self.flights.push_back(Flight { work, parts, report, submitted: Instant::now() });
+    pub fn add_submission(&mut self, work: Work, parts: u64, report: Pending<Report>) {
+        self.in_flight.push_back(InFlight { work, parts, report, submitted: Instant::now() });
     }
 
-    /// Passes may cost anything from here on.
+    /// For when earlier passes no longer say what the next will cost.
     pub fn forget_timing(&mut self) {
         self.timed = None;
     }
 
-    /// The cells or the rule have changed.
-    pub fn outdate_flights(&mut self) {
-        self.outdated = self.flights.len();
+    /// For when the cells or the rule have changed.
+    pub fn outdate_submissions(&mut self) {
+        self.outdated = self.in_flight.len();
         self.forget_timing();
     }
 
-    /// The flights that have landed, after waiting until no more than `most_left` have not.
-    pub fn land(&mut self, most_left: usize) -> Result<Vec<Landing<Work, Report>>> {
-        let Some(oldest) = self.flights.front() else { return Ok(Vec::new()) };
-        let start = self.last_landing.map_or(oldest.submitted, |landing| landing.max(oldest.submitted));
-        let (mut landings, mut parts, mut previous_landing) = (Vec::new(), 0, start);
-        while let Some(flight) = self.next_to_land(most_left)? {
-            let (report, now) = (flight.report.wait()?, Instant::now());
+    /// Removes the submissions that are complete, waiting until at most `most_left` are in flight.
+    pub fn take_completed(&mut self, most_left: usize) -> Result<Vec<Completion<Work, Report>>> {
+        let Some(oldest) = self.in_flight.front() else { return Ok(Vec::new()) };
+        let start = self.last_completion.map_or(oldest.submitted, |completion| completion.max(oldest.submitted));
+        let (mut completions, mut parts, mut previous_completion) = (Vec::new(), 0, start);
+        while let Some(submission) = self.next_completed(most_left)? {
+            let (report, now) = (submission.report.wait()?, Instant::now());
             let is_outdated = self.outdated > 0;
             if is_outdated {
                 self.outdated -= 1;
             } else {
-                // Flights that are seen to land together can only be timed together.
-                parts += flight.parts;
+                // Submissions that are seen to complete together can only be timed together.
+                parts += submission.parts;
                 self.timed = Some((parts, now - start));
                 self.quickest = Some(self.quickest.map_or(now - start, |quickest| quickest.min(now - start)));
             }
-            // Any longer, and the caller was away.
-            let duration = (now - previous_landing).min(LONGEST_SUBMISSION);
-            let since_submission = now - flight.submitted;
-            landings.push(Landing { work: flight.work, report, is_outdated, since_submission, duration });
-            (self.last_landing, previous_landing) = (Some(now), now);
+            // A longer time means that the caller was slow to ask, not that the device was busy.
+            let duration = (now - previous_completion).min(LONGEST_SUBMISSION);
+            let since_submission = now - submission.submitted;
+            completions.push(Completion { work: submission.work, report, is_outdated, since_submission, duration });
+            (self.last_completion, previous_completion) = (Some(now), now);
         }
-        Ok(landings)
+        Ok(completions)
     }
 
-    fn next_to_land(&mut self, most_left: usize) -> Result<Option<Flight<Work, Report>>> {
-        let must_wait = self.flights.len() > most_left;
-        let Some(oldest) = self.flights.front_mut() else { return Ok(None) };
-        Ok(if must_wait || oldest.report.is_ready()? { self.flights.pop_front() } else { None })
+    fn next_completed(&mut self, most_left: usize) -> Result<Option<InFlight<Work, Report>>> {
+        let must_wait = self.in_flight.len() > most_left;
+        let Some(oldest) = self.in_flight.front_mut() else { return Ok(None) };
+        Ok(if must_wait || oldest.report.is_ready()? { self.in_flight.pop_front() } else { None })
     }
 }
 
-/// For [`Pacing::land`]: so many flights may stay out if there is to be room for another.
-pub(super) const LEAVES_ROOM: usize = MOST_IN_FLIGHT - 1;
+/// The most submissions in flight that leave room for another.
+pub(super) const IN_FLIGHT_WITH_ROOM: usize = MOST_IN_FLIGHT - 1;
 
 #[cfg(test)]
 mod tests {
@@ -212,7 +213,7 @@ mod tests {
     }
 
     #[test]
-    fn no_submission_could_wake_the_watchdog() {
+    fn no_submission_could_trip_the_watchdog() {
         // Sleeping ash has been fast, but a pass that woke it all would take five seconds.
         let (timed, quickest) = (Some((100 * u64::from(PARTS), BUDGET)), Some(BUDGET));
         for pacing in [Pacing { timed, quickest, ..fresh() }, fresh()] {

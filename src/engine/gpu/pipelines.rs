@@ -10,13 +10,14 @@ use web_time::Instant;
 
 use super::{
     errors::{failure, outcome_of},
-    shaders::{self, Chore, StepShader},
+    shaders::{self, StepShader, Utility},
 };
 use crate::engine::Result;
 
 /// Each rule and length of pass has shaders of its own, so a sweep of rules would keep thousands.
 const MOST_STEP_PIPELINES: NonZeroUsize = NonZeroUsize::new(64).unwrap();
-/// A folded dispatch has up to this many workgroups to spare, which costs little.
+/// A large dispatch is folded into rows of this many workgroups. Its last row may have nearly as many
+/// to spare, which costs little.
 const MOST_GROUPS_ACROSS: u32 = 1024;
 
 #[derive(Debug)]
@@ -28,10 +29,10 @@ pub(super) struct Pipelines {
     pub slab_layout: wgpu::BindGroupLayout,
     /// A step's parameters.
     pub launch_layout: wgpu::BindGroupLayout,
-    /// A chore's parameters, and a buffer to work in.
-    pub chore_layout: wgpu::BindGroupLayout,
+    /// A utility's parameters, and a buffer to work in.
+    pub utility_layout: wgpu::BindGroupLayout,
     acknowledge: OnceLock<wgpu::ComputePipeline>,
-    chores: [OnceLock<wgpu::ComputePipeline>; Chore::ALL.len()],
+    utilities: [OnceLock<wgpu::ComputePipeline>; Utility::ALL.len()],
     steps: Mutex<LruCache<StepShader, Arc<StepEntry>>>,
 }
 
@@ -75,25 +76,25 @@ impl Pipelines {
             groups_across: device.limits().max_compute_workgroups_per_dimension.min(MOST_GROUPS_ACROSS),
             slab_layout: layout(&[uniform, before, after, storage, storage, storage]),
             launch_layout: layout(&[uniform]),
-            chore_layout: layout(&[uniform, storage]),
+            utility_layout: layout(&[uniform, storage]),
             acknowledge: OnceLock::new(),
-            chores: Default::default(),
+            utilities: Default::default(),
             steps: Mutex::new(LruCache::new(MOST_STEP_PIPELINES)),
         }
     }
 
     pub fn acknowledge(&self) -> &wgpu::ComputePipeline {
-        self.acknowledge.get_or_init(|| self.compile("acknowledge", shaders::ACKNOWLEDGE, &[&self.chore_layout]))
+        self.acknowledge.get_or_init(|| self.compile("acknowledge", shaders::ACKNOWLEDGE, &[&self.utility_layout]))
     }
 
-    pub fn chore(&self, chore: Chore) -> &wgpu::ComputePipeline {
-        self.chores[chore as usize].get_or_init(|| {
-            let source = chore.source(self.groups_across);
-            self.compile(chore.entry_point(), &source, &[&self.slab_layout, &self.chore_layout])
+    pub fn utility(&self, utility: Utility) -> &wgpu::ComputePipeline {
+        self.utilities[utility as usize].get_or_init(|| {
+            let source = utility.source(self.groups_across);
+            self.compile(utility.entry_point(), &source, &[&self.slab_layout, &self.utility_layout])
         })
     }
 
-    /// Never waits for a compiler.
+    /// A shader's entry in the cache, which is empty if it is new. Never waits for a compiler.
     pub fn step_entry(&self, shader: &StepShader) -> Arc<StepEntry> {
         let mut steps = self.steps.lock().unwrap_or_else(PoisonError::into_inner);
         steps.get_or_insert(shader.clone(), Arc::default).clone()

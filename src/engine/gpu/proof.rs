@@ -31,7 +31,7 @@ impl Proof {
         let ticket = gpu.uniform(&Ticket { previous: 0, number: 0 });
         let acknowledged = gpu.storage("acknowledged", size_of::<u32>() as u64);
         let bindings =
-            gpu.bind(&gpu.pipelines().chore_layout, [ticket.as_entire_binding(), acknowledged.as_entire_binding()]);
+            gpu.bind(&gpu.pipelines().utility_layout, [ticket.as_entire_binding(), acknowledged.as_entire_binding()]);
         Self { last_number: Mutex::new(0), ticket, acknowledged, bindings }
     }
 

@@ -14,7 +14,7 @@ struct Readback<F> {
     /// The bytes that were asked for, and then the ticket that the device had acknowledged.
     buffer: wgpu::Buffer,
     submission: Submission,
-    /// Hears of the mapping, until it has.
+    /// Receives the outcome of mapping the buffer. `None` once that has arrived.
     mapping: Option<mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>>,
     decode: F,
 }
@@ -37,7 +37,7 @@ pub(super) fn submit_and_fetch<T>(
     }
     let submission = proof.submit(gpu, [encoder.finish()]);
     let (sender, mapping) = mpsc::channel();
-    // Nobody listens once the value is no longer wanted.
+    // Sending fails only if the `Pending` has been dropped, which does no harm.
     buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
     Pending::new(Readback { gpu: gpu.clone(), buffer, submission, mapping: Some(mapping), decode })
 }

@@ -1,6 +1,6 @@
-//! The small case on which a step shader is held to the reference engine before it is used.
+//! The small case on which a step shader is checked against the reference engine before it is used.
 //!
-//! Each variant is a new job for the driver's compiler, and those do get such long shaders wrong.
+//! The driver compiles each variant afresh, and drivers do miscompile such long shaders.
 
 use super::{
     Skipping,
@@ -31,11 +31,11 @@ pub(super) struct SampleCase {
     soup: Soup,
     passes: u32,
     expected: Tile,
-    last_pass_stirs: bool,
+    last_pass_changes_torus: bool,
 }
 
 impl SampleCase {
-    /// Works out the answer, which takes some milliseconds.
+    /// Works out the expected cells, which takes some milliseconds.
     pub fn new(gpu: &Gpu, shader: &StepShader) -> Result<Self> {
         let (kernel, mut limits) = (&shader.kernel, gpu.device().limits());
         let rows = if kernel.is_streaming() { LEAST_ROWS } else { LEAST_ROWS.max(2 * kernel.lanes) };
@@ -54,19 +54,19 @@ impl SampleCase {
 
         let mut reference = ReferenceEngine::new(torus, shader.rule)?;
         reference.sow(&soup)?;
-        let (mut expected, mut last_pass_stirs) = (reference.read(torus.rect())?, false);
+        let (mut expected, mut last_pass_changes_torus) = (reference.read(torus.rect())?, false);
         for _ in 0..passes {
             engine::run(&mut reference, kernel.generations.into())?;
             let cells = reference.read(torus.rect())?;
-            last_pass_stirs = cells != expected;
+            last_pass_changes_torus = cells != expected;
             expected = cells;
         }
-        Ok(Self { shader: shader.clone(), limits, torus, soup, passes, expected, last_pass_stirs })
+        Ok(Self { shader: shader.clone(), limits, torus, soup, passes, expected, last_pass_changes_torus })
     }
 
     /// Starts the case on the device. The answer is whether its cells, count and flags are right.
     pub fn run(self, gpu: &Gpu, pipeline: &wgpu::ComputePipeline) -> Result<Pending<bool>> {
-        let Self { shader, limits, torus, soup, passes, expected, last_pass_stirs } = self;
+        let Self { shader, limits, torus, soup, passes, expected, last_pass_changes_torus } = self;
         let kernel = Kernel { strip_rows: Some(6), ..shader.kernel };
         let mut cells = DeviceTorus::new(gpu, Layout::new(torus, &limits, kernel.generations, LOWEST_TILE)?)?;
         let whole = torus.rect();
@@ -84,7 +84,7 @@ impl SampleCase {
         }
 
         let flags_are_right = commands.fetch(&cells.slabs.stats(), move |bytes| {
-            !shader.tracked || slabs::decode_stats(bytes).stirred == last_pass_stirs
+            !shader.tracked || slabs::decode_stats(bytes).changed_torus == last_pass_changes_torus
         })?;
         let expected_count = expected.measure();
         let count = survey::measure(&cells.layout, &mut cells.slabs, u64::MAX)?;

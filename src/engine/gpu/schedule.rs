@@ -1,8 +1,9 @@
-//! Deciding between dense passes and passes that skip sleeping tiles.
+//! Deciding between *dense* passes, which step every tile, and *tracked* passes, which skip sleeping
+//! tiles and flag those that change.
 //!
-//! Both are always exact, so the decision can rest on old figures: the length of a recent work
-//! list, read back without waiting. While passes are dense, a probe of two tracked ones now and
-//! then brings those figures, which keeps all bookkeeping out of a young soup's kernel.
+//! Both are always exact, so the decision can rest on old statistics: the length of a recent work
+//! list, read back without waiting. While passes are dense, a *probe* of two tracked ones now and
+//! then gathers those statistics, which keeps all bookkeeping out of a young soup's kernel.
 
 use super::{
     Skipping,
@@ -16,8 +17,8 @@ pub(super) struct Pass {
     pub generations: u32,
     /// Which tiles to step and track, or `None` to step all and track none.
     pub wake: Option<Wake>,
-    /// Whether it follows an untracked pass. Then it steps every tile, and its work list tells nothing.
-    pub is_blind: bool,
+    /// After an untracked pass, a pass steps every tile, so its work list tells nothing.
+    pub follows_untracked: bool,
 }
 
 /// The tiles that wake themselves and their neighbours.
@@ -53,7 +54,7 @@ pub(super) struct PassStats {
     /// The tiles that had live cells before it.
     pub occupied_tiles: u64,
     /// Whether it changed any cell of the torus.
-    pub stirred: bool,
+    pub changed_torus: bool,
 }
 
 #[derive(Clone)]
@@ -128,17 +129,21 @@ impl Schedule {
         } else {
             Wake::Occupied
         };
-        let is_blind = !std::mem::replace(&mut self.last_was_tracked, tracked);
-        if !tracked || is_blind || wake == Wake::All {
+        let follows_untracked = !std::mem::replace(&mut self.last_was_tracked, tracked);
+        if !tracked || follows_untracked || wake == Wake::All {
             self.expect_every_tile();
         }
-        Pass { generations, wake: tracked.then_some(wake), is_blind }
+        Pass { generations, wake: tracked.then_some(wake), follows_untracked }
     }
 
-    /// Takes in what a tracked pass found, and says whether passes may now be slower than they
+    /// Records what a tracked pass found, and returns whether passes may now be slower than they
     /// have been.
-    pub fn learn(&mut self, generations: u32, PassStats { slots, occupied_tiles, stirred }: PassStats) -> bool {
-        if !stirred {
+    pub fn record_stats(
+        &mut self,
+        generations: u32,
+        PassStats { slots, occupied_tiles, changed_torus }: PassStats,
+    ) -> bool {
+        if !changed_torus {
             self.period = Some(generations);
         }
         self.tiles_in_use = slots.max(TILES_WOKEN_BY_ONE * occupied_tiles);
@@ -151,8 +156,8 @@ impl Schedule {
         turns_dense
     }
 
-    /// Cells or the rule have been changed from outside.
-    pub fn disturb(&mut self) {
+    /// For when the cells or the rule have been changed from outside.
+    pub fn forget_period(&mut self) {
         self.period = None;
     }
 
@@ -194,7 +199,7 @@ mod tests {
     }
 
     fn stats(slots: u64) -> PassStats {
-        PassStats { slots, occupied_tiles: slots, stirred: true }
+        PassStats { slots, occupied_tiles: slots, changed_torus: true }
     }
 
     fn tracked_among(schedule: &mut Schedule, passes: usize) -> usize {
@@ -211,9 +216,9 @@ mod tests {
         let (mut schedule, mut late) = (soup(), None);
         for _ in 0..200 {
             let pass = schedule.next(Rule::LIFE, 6);
-            let found = pass.wake.filter(|_| !pass.is_blind).map(|_| stats(1000));
+            let found = pass.wake.filter(|_| !pass.follows_untracked).map(|_| stats(1000));
             if let Some(found) = std::mem::replace(&mut late, found) {
-                schedule.learn(6, found);
+                schedule.record_stats(6, found);
             }
         }
         assert_eq!(tracked_among(&mut schedule, 50), 50);
@@ -222,9 +227,9 @@ mod tests {
     #[test]
     fn skipping_follows_the_work_list() {
         let mut schedule = soup();
-        assert!(!schedule.learn(6, stats(1000)));
+        assert!(!schedule.record_stats(6, stats(1000)));
         assert_eq!(tracked_among(&mut schedule, 50), 50);
-        assert!(schedule.learn(6, stats(130_000)));
+        assert!(schedule.record_stats(6, stats(130_000)));
         assert_eq!(tracked_among(&mut schedule, 50), 4);
         assert_eq!(schedule.period(), None);
     }
@@ -235,7 +240,7 @@ mod tests {
         schedule.expect_cells_in(Rect::centred(3, 3));
         schedule.next(Rule::LIFE, 6);
         assert!(schedule.share_in_use() < 0.001);
-        schedule.learn(6, PassStats { slots: 10, occupied_tiles: 100_000, stirred: true });
+        schedule.record_stats(6, PassStats { slots: 10, occupied_tiles: 100_000, changed_torus: true });
         assert_eq!(schedule.share_in_use(), 1.0);
     }
 }

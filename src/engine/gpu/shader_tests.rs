@@ -5,7 +5,7 @@ use super::{
     kernel::{Circuit, Kernel, LONGEST_STREAMED_PASS, Method},
     layout::Grid,
     proof::Ticket,
-    shaders::{ACKNOWLEDGE, Chore, StepShader},
+    shaders::{ACKNOWLEDGE, StepShader, Utility},
     slabs::{Launch, Portion},
     survey::{Survey, Totals, View},
     testing::any_kernel,
@@ -34,7 +34,7 @@ fn parsed(source: &str) -> (naga::Module, naga::valid::ModuleInfo) {
 
 /// What is wrong with the inputs of a shader's entry points, once it is translated.
 ///
-/// HLSL has no count of workgroups, so naga labels that as a second workgroup ID, and mends only
+/// HLSL has no count of workgroups, so naga labels that as a second workgroup ID, and corrects only
 /// the uses that it can see. It also adds an invocation index if it finds none among the arguments.
 fn faults_in_hlsl(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<&'static str> {
     let (mut hlsl, options, pipeline_options) = (String::new(), Default::default(), Default::default());
@@ -108,16 +108,18 @@ fn every_shader_is_valid_on_every_backend() {
             }
         }
     }
-    for (place, chore) in Chore::ALL.into_iter().enumerate() {
-        let module = validated(&chore.source(1024));
-        assert!(module.entry_points.iter().any(|entry| entry.name == chore.entry_point()) && chore as usize == place);
+    for (place, utility) in Utility::ALL.into_iter().enumerate() {
+        let module = validated(&utility.source(1024));
+        assert!(
+            module.entry_points.iter().any(|entry| entry.name == utility.entry_point()) && utility as usize == place
+        );
     }
 }
 
 #[test]
 fn parameters_are_laid_out_as_the_shaders_expect() {
-    let module = |chore: Chore| validated(&chore.source(1024));
-    let edit = module(Chore::Sow);
+    let module = |utility: Utility| validated(&utility.source(1024));
+    let edit = module(Utility::Sow);
     assert_same_layout!(
         edit,
         Grid { width, columns, rows, halo, panel_columns, page_rows_log2, pages_across_log2, tile_rows }
@@ -129,11 +131,11 @@ fn parameters_are_laid_out_as_the_shaders_expect() {
     );
     assert_same_layout!(edit, Area { left, top, right, bottom });
     assert_same_layout!(edit, Edit { area, origin, seed, threshold, all_alive, painting, ink });
-    assert_same_layout!(module(Chore::PlanChanged), Portion { first_part, end_part, lanes });
-    assert_same_layout!(module(Chore::Digest), Survey { area, first_row });
-    assert_same_layout!(module(Chore::Count), Totals { population_low, population_high, bounds });
+    assert_same_layout!(module(Utility::PlanChanged), Portion { first_part, end_part, lanes });
+    assert_same_layout!(module(Utility::Digest), Survey { area, first_row });
+    assert_same_layout!(module(Utility::Count), Totals { population_low, population_high, bounds });
     assert_same_layout!(
-        module(Chore::Tally),
+        module(Utility::Tally),
         View { area, first_block, first_row, scale, blocks_across, piece_width, piece_height, pieces_across }
     );
 }

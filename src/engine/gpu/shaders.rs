@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::kernel::{Circuit, Kernel, LONGEST_STREAMED_PASS, Method};
 use crate::{engine::polynomial::Polynomial, model::Rule};
 
-/// Invocations in a workgroup of a chore.
+/// Invocations in a workgroup of a utility.
 pub(super) const GROUP_SIZE: u32 = 64;
 /// Rows that an invocation of count.wgsl or digest.wgsl takes.
 pub(super) const COUNT_ROWS: u32 = 64;
@@ -20,10 +20,10 @@ macro_rules! shader {
 
 pub(super) const ACKNOWLEDGE: &str = shader!("acknowledge");
 
-/// A kernel with all else that its shader is specialised to. The torus's size is not among that.
+/// A kernel with all else that its shader is specialised to. The torus's size is not part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct StepShader {
-    /// With no strip height, which is a parameter of a dispatch.
+    /// Has no strip height, since that is a parameter of a dispatch.
     pub kernel: Kernel,
     pub rule: Rule,
     /// Whether it steps a work list and flags the tiles, which only a streaming kernel can.
@@ -76,14 +76,14 @@ pub(super) fn kernel_sources() -> impl Hash {
     (STEP_COMMON, ANY_RULE, CIRCUITS.each_ref().map(life_source), Method::ALL.map(method_source))
 }
 
-/// An entry point of one of the other shaders that work on a slab.
+/// An entry point of a shader that works on a slab without stepping it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Chore {
+pub(super) enum Utility {
     Sow,
     Insert,
     Commit,
     Extract,
-    Stitch,
+    FillMargin,
     Clear,
     ClearFlags,
     WakeAll,
@@ -95,13 +95,13 @@ pub(super) enum Chore {
     Digest,
 }
 
-impl Chore {
+impl Utility {
     pub const ALL: [Self; 14] = [
         Self::Sow,
         Self::Insert,
         Self::Commit,
         Self::Extract,
-        Self::Stitch,
+        Self::FillMargin,
         Self::Clear,
         Self::ClearFlags,
         Self::WakeAll,
@@ -113,7 +113,7 @@ impl Chore {
         Self::Digest,
     ];
 
-    /// Its name, and the files that hold it.
+    /// The entry point's name, and the source that holds it.
     fn location(self) -> (&'static str, &'static str) {
         const EDIT: &str = shader!("soup", "edit");
         const PLAN: &str = shader!("plan");
@@ -122,7 +122,7 @@ impl Chore {
             Self::Insert => ("insert", EDIT),
             Self::Commit => ("commit", EDIT),
             Self::Extract => ("extract", EDIT),
-            Self::Stitch => ("stitch", EDIT),
+            Self::FillMargin => ("fill_margin", EDIT),
             Self::Clear => ("clear", EDIT),
             Self::ClearFlags => ("clear_flags", PLAN),
             Self::WakeAll => ("wake_all", PLAN),
@@ -139,13 +139,13 @@ impl Chore {
         self.location().0
     }
 
-    /// For dispatches that are folded into rows of so many workgroups.
+    /// The whole shader, for dispatches that are folded into rows of so many workgroups.
     pub fn source(self, groups_across: u32) -> String {
         let constants = format!(
             "const GROUP_SIZE = {GROUP_SIZE}u; const GROUPS_ACROSS = {groups_across}u; const FOLDED = true; \
              const LONGEST_STREAMED_PASS = {LONGEST_STREAMED_PASS}u; const COUNT_ROWS = {COUNT_ROWS}u; \
              const PARTS = {PARTS}u;\n"
         );
-        [&constants, shader!("cells", "chore"), self.location().1].concat()
+        [&constants, shader!("cells", "utility"), self.location().1].concat()
     }
 }

@@ -9,7 +9,7 @@ use super::{
     layout::{Grid, Layout, SlabLayout},
     proof::Proof,
     schedule::{Pass, PassStats, Wake},
-    shaders::{Chore, PARTS},
+    shaders::{PARTS, Utility},
     stopwatch::Stopwatch,
 };
 use crate::engine::Result;
@@ -32,7 +32,7 @@ pub(super) struct Portion {
     pub lanes: u32,
 }
 
-/// Where `length`, `occupied_tiles` and `stirred` are in a work list.
+/// Where `length`, `occupied_tiles` and `changed_torus` are in a work list.
 const STATS_BYTES: Range<u64> = 8..20;
 
 /// A kernel, compiled for one rule and kind of pass.
@@ -68,7 +68,7 @@ pub(super) struct Slabs {
     slabs: Vec<Slab>,
     /// Which texture of each pair holds the present generation.
     current: usize,
-    /// Whether passes have gone by that did not keep the flags.
+    /// Whether passes have gone by that did not update the flags.
     flags_are_stale: bool,
 }
 
@@ -112,9 +112,9 @@ impl Slab {
         Self { index, grid, bindings, work_list, dispatch_size, launch, portion }
     }
 
-    /// A chore of plan.wgsl that takes each word of flags.
-    fn flags_job(&self, chore: Chore) -> Job {
-        self.portion.1.then(chore).with_invocations(self.grid.flag_words())
+    /// A utility of plan.wgsl that takes each word of flags.
+    fn flags_job(&self, utility: Utility) -> Job {
+        self.portion.1.with_utility(utility).with_invocations(self.grid.flag_words())
     }
 
     /// Steps these parts of all its texels.
@@ -153,7 +153,7 @@ fn bind_launch(gpu: &Gpu, launch: Launch) -> (Launch, wgpu::BindGroup) {
 }
 
 fn bind_portion(gpu: &Gpu, slab: usize, dispatch_size: &wgpu::Buffer, portion: Portion) -> (Portion, Job) {
-    (portion, Job::new(gpu, Chore::SizeDispatch, slab, 1, &portion, dispatch_size))
+    (portion, Job::new(gpu, Utility::SizeDispatch, slab, 1, &portion, dispatch_size))
 }
 
 impl Slabs {
@@ -172,22 +172,22 @@ impl Slabs {
     /// Runs a job on the present generation.
     pub fn run(&self, commands: &mut Commands, job: &Job) {
         // Shaders write only to `after`, so a change in place takes the textures the other way round.
-        self.run_on(if job.chore == Chore::Commit { Side::Other } else { Side::Current }, commands, job);
+        self.run_on(if job.utility == Utility::Commit { Side::Other } else { Side::Current }, commands, job);
     }
 
     pub fn run_on(&self, side: Side, commands: &mut Commands, job: &Job) {
         commands.run(job, &self.slabs[job.slab].bindings[self.current ^ usize::from(side == Side::Other)]);
     }
 
-    /// Runs a chore of plan.wgsl on the flags of every slab.
-    pub fn run_on_flags(&self, commands: &mut Commands, chore: Chore) {
-        self.slabs.iter().for_each(|slab| self.run(commands, &slab.flags_job(chore)));
+    /// Runs a utility of plan.wgsl on the flags of every slab.
+    pub fn run_on_flags(&self, commands: &mut Commands, utility: Utility) {
+        self.slabs.iter().for_each(|slab| self.run(commands, &slab.flags_job(utility)));
     }
 
-    /// Makes the flags safe to go by.
+    /// Wakes every tile if the flags are stale, so that they can be relied on.
     pub fn refresh_flags(&mut self, commands: &mut Commands) {
         if std::mem::take(&mut self.flags_are_stale) {
-            self.run_on_flags(commands, Chore::WakeAll);
+            self.run_on_flags(commands, Utility::WakeAll);
         }
     }
 
@@ -220,7 +220,10 @@ impl Slabs {
         if parts.start == 0 {
             self.flags_are_stale |= wake == Wake::All;
             self.refresh_flags(commands);
-            self.run_on_flags(commands, if wake == Wake::Occupied { Chore::PlanOccupied } else { Chore::PlanChanged });
+            self.run_on_flags(
+                commands,
+                if wake == Wake::Occupied { Utility::PlanOccupied } else { Utility::PlanChanged },
+            );
         }
         for slab in &mut self.slabs {
             slab.step_listed(&self.gpu, commands, self.current, stepper, parts.clone());
@@ -232,7 +235,7 @@ impl Slabs {
         self.flags_are_stale = true;
     }
 
-    /// Where the latest tracked pass left its figures, for [`decode_stats`].
+    /// Where the latest tracked pass left its statistics, for [`decode_stats`].
     pub fn stats(&self) -> Vec<wgpu::BufferSlice<'_>> {
         self.slabs.iter().map(|slab| slab.work_list.slice(STATS_BYTES)).collect()
     }
@@ -240,10 +243,10 @@ impl Slabs {
 
 pub(super) fn decode_stats(bytes: &[u8]) -> PassStats {
     let mut total = PassStats::default();
-    for &[slots, occupied_tiles, stirred] in bytemuck::cast_slice::<_, [u32; 3]>(bytes) {
+    for &[slots, occupied_tiles, changed_torus] in bytemuck::cast_slice::<_, [u32; 3]>(bytes) {
         total.slots += u64::from(slots);
         total.occupied_tiles += u64::from(occupied_tiles);
-        total.stirred |= stirred != 0;
+        total.changed_torus |= changed_torus != 0;
     }
     total
 }

@@ -1,4 +1,4 @@
-//! Getting step shaders ready: each is compiled in the background, and then held to the reference.
+//! Getting step shaders ready: each is compiled in the background, and then checked against the reference.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub(super) struct Request {
     pub tracked: bool,
 }
 
-/// A shader on its way to being used.
+/// A shader that is being compiled or checked.
 struct Preparation {
     entry: Arc<StepEntry>,
     stage: Stage,
@@ -32,7 +32,7 @@ enum Stage {
     Checking(Pending<bool>),
 }
 
-/// One engine's way to its device's step shaders. It gives out none that has not been checked.
+/// Gives one engine its device's step shaders, each only after it has been checked.
 pub(super) struct Steppers {
     gpu: Gpu,
     folded: bool,
@@ -53,13 +53,13 @@ impl Steppers {
         self.get(request, true).map(drop)
     }
 
-    /// Compiles on this thread, and leaves the check, and any failure, for when it is asked for.
+    /// Compiles a shader on this thread. The check, and any failure, wait until the shader is asked for.
     pub fn compile(&self, request: &Request) {
         let shader = self.shader(request);
         let _ = self.gpu.pipelines().compile_step(&shader, &self.gpu.pipelines().step_entry(&shader));
     }
 
-    /// Lets go of the shaders of other rules, except those that it would have to wait for.
+    /// Drops the shaders of other rules, except those still compiling, since dropping them would block.
     pub fn keep_only(&mut self, rule: Rule) {
         self.underway.retain(|shader, Preparation { stage, .. }| {
             shader.rule == rule || matches!(stage, Stage::Compiling(job) if !job.is_finished())
@@ -74,7 +74,7 @@ impl Steppers {
     fn get(&mut self, request: &Request, may_wait: bool) -> Result<Option<Stepper>> {
         let shader = self.shader(request);
         let entry = match self.underway.remove(&shader) {
-            Some(preparation) => self.carry_on(&shader, preparation, may_wait)?,
+            Some(preparation) => self.continue_preparing(&shader, preparation, may_wait)?,
             None => self.begin(&shader, may_wait)?,
         };
         match entry.is_exact.get() {
@@ -99,27 +99,32 @@ impl Steppers {
                 SampleCase::new(&gpu, &shader)
             })
         };
-        self.carry_on(shader, Preparation { entry, stage: Stage::Compiling(job) }, may_wait)
+        self.continue_preparing(shader, Preparation { entry, stage: Stage::Compiling(job) }, may_wait)
     }
 
-    fn carry_on(&mut self, shader: &StepShader, preparation: Preparation, may_wait: bool) -> Result<Arc<StepEntry>> {
+    fn continue_preparing(
+        &mut self,
+        shader: &StepShader,
+        preparation: Preparation,
+        may_wait: bool,
+    ) -> Result<Arc<StepEntry>> {
         let Preparation { entry, stage } = preparation;
         let mut verdict = match stage {
             Stage::Checking(verdict) => verdict,
             Stage::Compiling(job) if may_wait || job.is_finished() => {
                 job.wait()?.run(&self.gpu, self.gpu.pipelines().compile_step(shader, &entry)?)?
             }
-            stage @ Stage::Compiling(_) => return Ok(self.put_aside(shader, entry, stage)),
+            stage @ Stage::Compiling(_) => return Ok(self.keep_for_later(shader, entry, stage)),
         };
         if !may_wait && !verdict.is_ready()? {
-            return Ok(self.put_aside(shader, entry, Stage::Checking(verdict)));
+            return Ok(self.keep_for_later(shader, entry, Stage::Checking(verdict)));
         }
         let is_exact = verdict.wait()?;
         entry.is_exact.get_or_init(|| is_exact);
         Ok(entry)
     }
 
-    fn put_aside(&mut self, shader: &StepShader, entry: Arc<StepEntry>, stage: Stage) -> Arc<StepEntry> {
+    fn keep_for_later(&mut self, shader: &StepShader, entry: Arc<StepEntry>, stage: Stage) -> Arc<StepEntry> {
         self.underway.insert(shader.clone(), Preparation { entry: entry.clone(), stage });
         entry
     }

@@ -1,4 +1,4 @@
-//! Turning generations into submissions, and taking in what those report.
+//! Turning generations into submissions, and processing their reports.
 
 use std::{ops::Range, sync::Arc, time::Duration};
 
@@ -6,7 +6,7 @@ use super::{
     device::Gpu,
     kernels::Kernels,
     options::Options,
-    pacing::{Allowance, LEAVES_ROOM, LONGEST_SUBMISSION, Landing, Pacing},
+    pacing::{Allowance, Completion, IN_FLIGHT_WITH_ROOM, LONGEST_SUBMISSION, Pacing},
     schedule::{Pass, PassStats, Schedule},
     shaders::PARTS,
     slabs::{self, Stepper},
@@ -27,7 +27,7 @@ const TRACKING_COST: f64 = 2.0;
 struct PlannedPass {
     pass: Pass,
     stepper: Arc<Stepper>,
-    /// How long it could take.
+    /// How long the pass could take if no tile slept.
     worst_seconds: f64,
     /// Whether it is timed for the tuner.
     is_trial: bool,
@@ -36,11 +36,11 @@ struct PlannedPass {
 /// What a submission held.
 #[derive(Default)]
 struct Work {
-    /// Those of the passes that it finished.
+    /// The generations of the passes that the submission finished.
     generations: u128,
     /// Cells times generations, in its dense passes.
     dense_updates: f64,
-    /// The length of its last tracked pass, if that has figures to go by.
+    /// The length of its last tracked pass, unless that pass's statistics tell nothing.
     tracked: Option<u32>,
     is_trial: bool,
 }
@@ -48,7 +48,7 @@ struct Work {
 /// What the device says of a submission.
 struct Report {
     stats: PassStats,
-    /// For a trial, if the device's clock worked.
+    /// The time by the device's clock, if the submission was a trial and the clock worked.
     time: Option<Duration>,
 }
 
@@ -83,8 +83,8 @@ impl Stepping {
         }
     }
 
-    /// Forgets whatever rested on the cells or the rule staying as they were.
-    pub fn disturb(&mut self, torus: &mut DeviceTorus) {
+    /// Forgets whatever depends on the cells or the rule staying as they were.
+    pub fn invalidate(&mut self, torus: &mut DeviceTorus) {
         if self.underway.take().is_some() {
             torus.slabs.abandon_pass();
             self.schedule.expect_every_tile();
@@ -94,8 +94,8 @@ impl Stepping {
         }
         self.awaited = None;
         torus.outdate_copies();
-        self.schedule.disturb();
-        self.pacing.outdate_flights();
+        self.schedule.forget_period();
+        self.pacing.outdate_submissions();
     }
 
     /// The most cells that one submission may count, view or clear.
@@ -109,14 +109,14 @@ impl Stepping {
 
     /// Submits as many of `generations` as fit the budget, and returns how many that was.
     pub fn advance(&mut self, torus: &mut DeviceTorus, generations: u128, budget: Duration) -> Result<u128> {
-        self.take_in_landings(usize::MAX)?;
+        self.process_completions(usize::MAX)?;
         let repeats = self.schedule.period().map_or(0, |period| generations - generations % u128::from(period));
         let left = generations - repeats;
         if left == 0 || self.pacing.is_full() {
             return Ok(repeats);
         }
         if self.underway.as_ref().is_some_and(|(planned, _)| u128::from(planned.pass.generations) > left) {
-            self.disturb(torus);
+            self.invalidate(torus);
         }
         let allowance = self.pacing.allowance(budget);
         let plan = match self.underway.take() {
@@ -178,7 +178,7 @@ impl Stepping {
         self.gpu.time_for(if pass.wake.is_some() { TRACKING_COST * updates } else { updates }).as_secs_f64()
     }
 
-    /// Returns how many generations the plan finishes.
+    /// Submits a plan, and returns how many generations it finishes.
     fn submit(&mut self, torus: &mut DeviceTorus, plan: Vec<(PlannedPass, Range<u32>)>) -> Result<u128> {
         let Some(is_trial) = plan.first().map(|(planned, _)| planned.is_trial) else { return Ok(0) };
         let stopwatch = is_trial.then(|| Stopwatch::new(&self.gpu));
@@ -197,7 +197,7 @@ impl Stepping {
                 break;
             }
             if pass.wake.is_some() {
-                work.tracked = (!pass.is_blind).then_some(pass.generations);
+                work.tracked = (!pass.follows_untracked).then_some(pass.generations);
             }
             work.generations += u128::from(pass.generations);
         }
@@ -211,29 +211,34 @@ impl Stepping {
             Report { stats: slabs::decode_stats(stats), time }
         })?;
         let generations = work.generations;
-        self.pacing.launch(work, all_parts, report);
+        self.pacing.add_submission(work, all_parts, report);
         Ok(generations)
     }
 
-    /// Takes in the submissions that are over, after waiting until at most so many are not.
-    fn take_in_landings(&mut self, most_left: usize) -> Result<()> {
-        for landing in self.pacing.land(most_left)? {
-            self.gpu.record_rate(landing.work.dense_updates / landing.since_submission.as_secs_f64());
-            self.tell_tuner(&landing);
-            if let Some(generations) = landing.work.tracked.filter(|_| !landing.is_outdated)
-                && self.schedule.learn(generations, landing.report.stats)
+    /// Processes the reports of complete submissions, waiting until at most `most_left` are in flight.
+    fn process_completions(&mut self, most_left: usize) -> Result<()> {
+        for completion in self.pacing.take_completed(most_left)? {
+            self.gpu.record_rate(completion.work.dense_updates / completion.since_submission.as_secs_f64());
+            self.tell_tuner(&completion);
+            if !completion.is_outdated
+                && let Some(generations) = completion.work.tracked
             {
-                self.pacing.forget_timing();
+                let may_be_slower = self.schedule.record_stats(generations, completion.report.stats);
+                if may_be_slower {
+                    self.pacing.forget_timing();
+                }
             }
         }
         Ok(())
     }
 
-    fn tell_tuner(&mut self, Landing { work, report, is_outdated, duration, .. }: &Landing<Work, Report>) {
+    fn tell_tuner(&mut self, Completion { work, report, is_outdated, duration, .. }: &Completion<Work, Report>) {
         let Some(tuner) = self.kernels.tuner() else { return };
         tuner.add_running_time(*duration);
+        if !work.is_trial {
+            return;
+        }
         match report.time {
-            _ if !work.is_trial => {}
             None => tuner.stop(),
             Some(time) if *is_outdated => tuner.charge(time),
             Some(time) => tuner.observe(work.generations, time),
@@ -242,10 +247,10 @@ impl Stepping {
 
     /// Compiles the shaders for a run of so many generations, and waits until the device is idle.
     pub fn prepare(&mut self, generations: u128) -> Result<()> {
-        /// Enough to take in a probe.
-        const MOST_REHEARSED: usize = 256;
+        /// Enough passes to include one of the schedule's probes.
+        const MOST_PASSES_AHEAD: usize = 256;
         let (mut schedule, mut left, mut requests) = (self.schedule.clone(), generations, Vec::new());
-        for _ in 0..MOST_REHEARSED {
+        for _ in 0..MOST_PASSES_AHEAD {
             if left == 0 {
                 break;
             }
@@ -267,7 +272,7 @@ impl Stepping {
     /// Waits until the device has done all that it was given.
     pub fn finish(&mut self) -> Result<()> {
         self.gpu.poll(wgpu::PollType::wait_indefinitely())?;
-        self.take_in_landings(0)
+        self.process_completions(0)
     }
 
     /// Waits until [`advance`](Self::advance) would submit more.
@@ -275,6 +280,6 @@ impl Stepping {
         if let Some(request) = self.awaited.take() {
             self.kernels.wait_for(&request)?;
         }
-        self.take_in_landings(LEAVES_ROOM)
+        self.process_completions(IN_FLIGHT_WITH_ROOM)
     }
 }

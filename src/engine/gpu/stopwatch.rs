@@ -25,7 +25,7 @@ impl Stopwatch {
         }
     }
 
-    pub fn round_a_pass(&self) -> wgpu::ComputePassTimestampWrites<'_> {
+    pub fn timestamp_writes(&self) -> wgpu::ComputePassTimestampWrites<'_> {
         wgpu::ComputePassTimestampWrites {
             query_set: &self.queries,
             beginning_of_pass_write_index: Some(0),

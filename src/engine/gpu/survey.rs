@@ -8,10 +8,10 @@ use super::{
     commands::{Commands, Job},
     device::Gpu,
     edit::Area,
-    layout::{Layout, Share, TEXEL_CELLS},
+    layout::{Layout, SlabArea, TEXEL_CELLS},
     options::LOWEST_TILE,
     proof::Proof,
-    shaders::{COUNT_ROWS, Chore},
+    shaders::{COUNT_ROWS, Utility},
     slabs::{Side, Slabs},
 };
 use crate::{
@@ -70,35 +70,35 @@ impl DeviceView {
     }
 }
 
-/// Runs a chore over all the cells, and decodes the totals that it leaves.
+/// Runs a utility over all the cells, and decodes the totals that it leaves.
 fn survey<Sums: bytemuck::AnyBitPattern, T>(
     layout: &Layout,
     slabs: &mut Slabs,
     most_cells: u64,
-    chore: Chore,
+    utility: Utility,
     decode: impl Fn(Sums) -> T + Send + 'static,
 ) -> Result<Pending<T>> {
     let (gpu, whole) = (&slabs.gpu.clone(), layout.torus.rect());
     let totals = gpu.storage("totals", size_of::<Sums>() as u64);
     let mut commands = slabs.commands(None);
     slabs.refresh_flags(&mut commands);
-    for band in layout.shares(whole.relative_to(whole)).flat_map(|share| share.bands(most_cells)) {
+    for band in layout.slab_areas(whole.relative_to(whole)).flat_map(|slab_area| slab_area.bands(most_cells)) {
         commands.make_room(band.cells(), most_cells)?;
-        let Share { slab, area, to_torus } = band;
+        let SlabArea { slab, area, to_torus } = band;
         let survey = Survey { area: area.into(), first_row: (area.top + to_torus) as u32 };
         let invocations = layout.columns * (area.height() as u32).div_ceil(COUNT_ROWS);
-        slabs.run(&mut commands, &Job::new(gpu, chore, slab, invocations, &survey, &totals));
+        slabs.run(&mut commands, &Job::new(gpu, utility, slab, invocations, &survey, &totals));
     }
     commands.fetch(&[totals.slice(..)], move |bytes| decode(bytemuck::pod_read_unaligned(bytes)))
 }
 
 pub(super) fn digest(layout: &Layout, slabs: &mut Slabs, most_cells: u64) -> Result<Pending<u64>> {
-    survey(layout, slabs, most_cells, Chore::Digest, |sums: u64| sums)
+    survey(layout, slabs, most_cells, Utility::Digest, |sums: u64| sums)
 }
 
 pub(super) fn measure(layout: &Layout, slabs: &mut Slabs, most_cells: u64) -> Result<Pending<Measurement>> {
     let whole = layout.torus.rect();
-    survey(layout, slabs, most_cells, Chore::Count, move |totals| {
+    survey(layout, slabs, most_cells, Utility::Count, move |totals| {
         let Totals { population_low, population_high, bounds: [left, top, right, bottom] } = totals;
         let population = u128::from(population_high) << 32 | u128::from(population_low);
         let bounds = Rect { left: (!left).into(), top: (!top).into(), right: right.into(), bottom: bottom.into() };
@@ -120,9 +120,9 @@ pub(super) fn view(
     let mut commands = slabs.commands(None);
     slabs.refresh_flags(&mut commands);
     for part in viewport.parts(layout.torus) {
-        for band in layout.shares(part.cells).flat_map(|share| share.bands(most_cells)) {
+        for band in layout.slab_areas(part.cells).flat_map(|slab_area| slab_area.bands(most_cells)) {
             commands.make_room(band.cells(), most_cells)?;
-            let Share { slab, area, to_torus } = band;
+            let SlabArea { slab, area, to_torus } = band;
             let view = View {
                 area: area.into(),
                 first_block: [part.first_block.x as i32, part.first_block.y as i32],
@@ -137,7 +137,7 @@ pub(super) fn view(
             slabs.run_on(
                 side,
                 &mut commands,
-                &Job::new(gpu, Chore::Tally, slab, view.pieces_across * pieces_down, &view, &buffer),
+                &Job::new(gpu, Utility::Tally, slab, view.pieces_across * pieces_down, &view, &buffer),
             );
         }
     }

@@ -1,4 +1,4 @@
-//! A torus's memory on a device, and keeping the copies in it true.
+//! A torus's memory on a device, and keeping its margins and halos up to date.
 
 use std::ops::Range;
 
@@ -51,7 +51,7 @@ impl DeviceTorus {
         Ok(Self { layout, slabs, editor, renewal, copies_left: 0 })
     }
 
-    /// Cells or the rule have been changed from outside.
+    /// Has the margins and halos renewed before the next pass, as a change of cells or rule requires.
     pub fn outdate_copies(&mut self) {
         self.copies_left = 0;
     }
@@ -69,7 +69,7 @@ impl DeviceTorus {
     }
 }
 
-/// Refuses what an allocation might be granted and the machine could not bear.
+/// Fails if so many bytes are not free. An allocation alone is no test, since it may be overcommitted.
 pub(super) fn ensure_room(gpu: &Gpu, torus: Torus, needed: u64) -> Result<()> {
     // Any other adapter takes the machine's memory, and running out of that is fatal.
     if gpu.info().device_type != wgpu::DeviceType::DiscreteGpu {

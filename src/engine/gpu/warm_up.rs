@@ -3,7 +3,7 @@
 use super::{
     device::Gpu,
     kernel::Kernel,
-    shaders::{Chore, StepShader},
+    shaders::{StepShader, Utility},
 };
 use crate::{model::Rule, platform::Background};
 
@@ -20,12 +20,12 @@ impl WarmUp {
         let compile = move || {
             let pipelines = gpu.pipelines();
             pipelines.acknowledge();
-            for chore in Chore::ALL {
-                pipelines.chore(chore);
+            for utility in Utility::ALL {
+                pipelines.utility(utility);
             }
             let dense =
                 StepShader { kernel: Kernel::default_for(gpu.info()), rule: Rule::LIFE, tracked: false, folded: false };
-            // A failure is kept, for the engine that asks.
+            // A failure stays in the entry, and is reported when an engine asks for this shader.
             let _ = pipelines.compile_step(&dense, &pipelines.step_entry(&dense));
         };
         Self { _thread: Background::start(compile) }

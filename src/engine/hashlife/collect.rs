@@ -55,7 +55,7 @@ pub(super) fn collect(forest: &mut Forest, roots: &mut dyn Roots) -> io::Result<
     forest.truncate(kept_nodes as usize, (kept - kept_nodes) as usize)
 }
 
-/// Marks what to keep, unless that is too much and there is a way to keep less.
+/// Marks what to keep. Returns false if that is too much and there is a way to keep less.
 fn mark(forest: &Forest, roots: &mut dyn Roots, keep: Keep, marks: &mut FixedBitSet) -> bool {
     let nodes = forest.nodes();
     let mut allowance = if keep == Keep::Essentials { usize::MAX } else { forest.capacity() / 2 };

@@ -1,6 +1,6 @@
 //! Every square that has been seen, each stored once.
 //!
-//! One array holds them all in cells of 32 bytes, nodes from the bottom up and leaves from the top
+//! One array holds them all in *places* of 32 bytes, nodes from the bottom up and leaves from the top
 //! down, so that either kind can use whatever the other leaves free. An open-addressed index finds
 //! a square by its contents.
 
@@ -14,8 +14,9 @@ pub(super) type Id = u32;
 
 /// Empty space, of any level.
 pub(super) const EMPTY: Id = 0;
-/// In place of a future that has not been worked out, and one that is being worked out.
+/// Stands for a future that has not been worked out.
 pub(super) const UNKNOWN: Id = Id::MAX;
+/// Stands for a future that is being worked out.
 pub(super) const PENDING: Id = Id::MAX - 1;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -23,15 +24,15 @@ pub(super) const PENDING: Id = Id::MAX - 1;
 pub(super) struct Node {
     /// North-west, north-east, south-west and south-east.
     pub children: [Id; 4],
-    /// Its middle, at each [`Pace`](super::step::Pace).
+    /// The square's middle half, advanced by each [`Span`](super::step::Span).
     pub futures: [Id; 2],
-    /// The step that the partial future is for.
+    /// The stepper's epoch when the partial future was found. The future is stale in any other.
     pub epoch: u32,
     /// 0 until it is counted, and `u32::MAX` if it is that or more.
     pub population: u32,
 }
 
-/// A place in the array, two slots of the index, and the collector's marks, rounded up.
+/// What each square costs: a place in the array, two slots of the index, and the collector's marks, rounded up.
 const BYTES_A_PLACE: u64 = 41;
 /// A slot has 32 bits for a place, its kind, and some of its hash.
 const MOST_PLACES: u64 = 1 << 30;
@@ -49,7 +50,7 @@ pub(super) struct Forest {
     distance_mask: u32,
     /// How many more squares there is room for, before the index must grow or the array is full.
     room: usize,
-    /// Set when a square could not be stored. What has been built since is nonsense.
+    /// Set when a square could not be stored. What has been built since is invalid.
     overflowed: bool,
     probes: Vec<Probe>,
 }
@@ -218,7 +219,7 @@ impl Forest {
         Probe { index: self.home(hash) as u32, tag: self.tag::<K>(hash) }
     }
 
-    /// Moves a probe on to a slot that has its tag, and returns that distance, or to a free one.
+    /// Moves a probe on to the next slot that has its tag or is free, and returns the distance in that slot.
     #[inline(always)]
     fn seek(&self, probe: &mut Probe) -> u32 {
         loop {

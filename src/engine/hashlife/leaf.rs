@@ -17,7 +17,7 @@ impl Leaf {
         Self(std::array::from_fn(|group| std::array::from_fn(|word| row(4 * word + group))))
     }
 
-    /// With the leftmost cell in the lowest bit.
+    /// A row's cells, with the leftmost in the lowest bit.
     pub fn row(&self, y: usize) -> u16 {
         self.0[y % 4][y / 4]
     }
@@ -30,7 +30,7 @@ impl Leaf {
         self.words().iter().map(|word| word.count_ones()).sum()
     }
 
-    /// The empty columns or rows at its west, north, east and south sides.
+    /// How many columns or rows are empty at the leaf's west, north, east and south sides.
     pub fn gaps(self) -> [u32; 4] {
         let (columns, rows) = (0..Self::SIDE)
             .fold((0, 0), |(columns, rows), y| (columns | self.row(y), rows | u16::from(self.row(y) != 0) << y));

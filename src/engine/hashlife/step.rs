@@ -2,7 +2,7 @@
 //!
 //! The textbook recursion takes one node at a time, and waits for memory at every look-up. This one
 //! takes a *batch* of nodes of one level through each stage together, so that their look-ups
-//! overlap. Its stack is data, so it can stop at a deadline or for the collector, and carry on.
+//! overlap. Its stack is data, so it can stop at a deadline or for the collector, and resume.
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -21,7 +21,7 @@ use crate::{
 
 /// How far a node of level L is advanced.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pace {
+pub(super) enum Span {
     /// By 2^(L − 2) generations, as far as it can be. This is the same in every step.
     Full,
     /// By the step's generations modulo 2^(L − 2), which is how a step can have any length.
@@ -40,15 +40,16 @@ enum Stage {
 
 struct Frame {
     level: u32,
-    pace: Pace,
+    span: Span,
     stage: Stage,
     batch: Vec<Id>,
     parts: Vec<Id>,
-    /// The pace of the parts, those of them whose futures are not known, and how many of those
-    /// have been handed down.
-    parts_pace: Pace,
+    /// How far the parts are to be advanced.
+    parts_span: Span,
+    /// The parts whose futures are not known.
     unknown: Vec<Id>,
-    handed: usize,
+    /// How many of `unknown` have been given to a child frame.
+    delegated: usize,
 }
 
 /// The level at which futures come from the circuit.
@@ -62,7 +63,7 @@ pub(super) enum Pause {
     Done(Id),
     /// The forest needs this many free places.
     Full(usize),
-    /// It has done its share of work.
+    /// The stepper has worked on as many nodes as it was asked to.
     Yielded,
 }
 
@@ -73,7 +74,7 @@ pub(super) struct Stepper {
     /// The length of the latest step, and a number that changes whenever that does.
     generations: u128,
     epoch: u32,
-    /// The first `depth` are in use. The others keep their memory.
+    /// The stack. The first `depth` frames are in use, and the others are kept for their allocations.
     frames: Vec<Frame>,
     depth: usize,
     quads: Vec<[Id; 4]>,
@@ -120,9 +121,9 @@ impl Stepper {
             .iter()
             .rev()
             .fold((0.0, 0), |(inner, inner_batch), frame| {
-                let parts = ((frame.handed - inner_batch) as f64 + inner * inner_batch as f64)
+                let parts = ((frame.delegated - inner_batch) as f64 + inner * inner_batch as f64)
                     / frame.unknown.len().max(1) as f64;
-                let share = match (frame.stage, self.paces(frame.level, frame.pace)) {
+                let share = match (frame.stage, self.spans(frame.level, frame.span)) {
                     (Stage::Fresh, _) => 0.0,
                     (Stage::Nine, (_, None)) => parts,
                     (Stage::Nine, _) => parts / 2.0,
@@ -133,7 +134,7 @@ impl Stepper {
             .0
     }
 
-    /// Starts to advance a node that is not empty, by less than its full pace.
+    /// Starts to advance a node that is not empty, by less than its full span.
     pub fn begin(&mut self, forest: &mut Forest, node: Id, level: u32, generations: u128) {
         if std::mem::replace(&mut self.generations, generations) != generations {
             self.epoch = self.epoch.wrapping_add(1);
@@ -141,14 +142,14 @@ impl Stepper {
                 self.forget_futures(forest);
             }
         }
-        self.push(level, Pace::Partial).push(node);
+        self.push(level, Span::Partial).push(node);
     }
 
     /// Gives up the step in progress. What it has worked out stays known.
     pub fn abandon(&mut self, forest: &mut Forest) {
         for frame in &self.frames[..std::mem::take(&mut self.depth)] {
             for &id in &frame.unknown {
-                let future = &mut forest.node_mut(id).futures[frame.parts_pace as usize];
+                let future = &mut forest.node_mut(id).futures[frame.parts_span as usize];
                 if *future == PENDING {
                     *future = UNKNOWN;
                 }
@@ -160,8 +161,8 @@ impl Stepper {
     pub fn work(&mut self, forest: &mut Forest, mut nodes: usize) -> Pause {
         while nodes > 0 {
             let frame = &mut self.frames[self.depth - 1];
-            if frame.handed < frame.unknown.len() {
-                self.hand_down();
+            if frame.delegated < frame.unknown.len() {
+                self.push_child_frame();
                 continue;
             }
             if forest.free() < MOST_NEW_SQUARES * frame.batch.len() || forest.overflowed() {
@@ -182,57 +183,57 @@ impl Stepper {
     }
 
     /// Opens a frame, and returns its empty batch.
-    fn push(&mut self, level: u32, pace: Pace) -> &mut Vec<Id> {
+    fn push(&mut self, level: u32, span: Span) -> &mut Vec<Id> {
         if self.depth == self.frames.len() {
             let (batch, parts, unknown) = Default::default();
             self.frames.push(Frame {
                 level,
-                pace,
+                span,
                 stage: Stage::Fresh,
                 batch,
                 parts,
-                parts_pace: pace,
+                parts_span: span,
                 unknown,
-                handed: 0,
+                delegated: 0,
             });
         }
         let frame = &mut self.frames[self.depth];
         self.depth += 1;
-        (frame.level, frame.pace, frame.stage, frame.handed) = (level, pace, Stage::Fresh, 0);
+        (frame.level, frame.span, frame.stage, frame.delegated) = (level, span, Stage::Fresh, 0);
         [&mut frame.batch, &mut frame.parts, &mut frame.unknown].into_iter().for_each(Vec::clear);
         &mut frame.batch
     }
 
-    fn hand_down(&mut self) {
-        let Frame { level, parts_pace, .. } = self.frames[self.depth - 1];
-        self.push(level - 1, parts_pace);
+    fn push_child_frame(&mut self) {
+        let Frame { level, parts_span, .. } = self.frames[self.depth - 1];
+        self.push(level - 1, parts_span);
         let [.., parent, child] = &mut self.frames[..self.depth] else { return };
-        child.batch.extend(parent.unknown[parent.handed..].iter().take(self.batch_size));
-        parent.handed += child.batch.len();
+        child.batch.extend(parent.unknown[parent.delegated..].iter().take(self.batch_size));
+        parent.delegated += child.batch.len();
     }
 
-    /// The generations that a partial pace comes to at a level.
+    /// The generations that a partial span comes to at a level.
     fn remainder(&self, level: u32) -> u128 {
         self.generations & !u128::MAX.unbounded_shl(level - 2)
     }
 
-    /// The paces of a node's nine parts and of its four, which may have nothing left to do.
-    fn paces(&self, level: u32, pace: Pace) -> (Pace, Option<Pace>) {
-        if pace == Pace::Full {
-            return (Pace::Full, Some(Pace::Full));
+    /// The spans of a node's nine parts and of its four, which may have nothing left to do.
+    fn spans(&self, level: u32, span: Span) -> (Span, Option<Span>) {
+        if span == Span::Full {
+            return (Span::Full, Some(Span::Full));
         }
         let rest = self.remainder(level - 1);
         if rest == self.remainder(level) {
-            (Pace::Partial, None)
+            (Span::Partial, None)
         } else {
-            (Pace::Full, (rest > 0).then_some(Pace::Partial))
+            (Span::Full, (rest > 0).then_some(Span::Partial))
         }
     }
 
     fn run_circuit(&mut self, forest: &mut Forest) {
         let frame = &self.frames[self.depth - 1];
         let generations =
-            if frame.pace == Pace::Full { 1 << (BASE_LEVEL - 2) } else { self.remainder(BASE_LEVEL) as u32 };
+            if frame.span == Span::Full { 1 << (BASE_LEVEL - 2) } else { self.remainder(BASE_LEVEL) as u32 };
         self.leaves.clear();
         dispatch!(self.simd, simd => leaf_futures(simd, self.rule, forest, &frame.batch, generations, &mut self.leaves));
         self.ids.clear();
@@ -260,18 +261,18 @@ impl Stepper {
             let [nw, ne, sw, se] = forest.children(id);
             frame.parts.extend([nw, north, ne, west, middle, east, sw, south, se]);
         }
-        let Frame { level, pace, .. } = *frame;
-        self.await_parts(forest, Stage::Nine, self.paces(level, pace).0);
+        let Frame { level, span, .. } = *frame;
+        self.await_parts(forest, Stage::Nine, self.spans(level, span).0);
     }
 
     fn regroup(&mut self, forest: &mut Forest) {
-        let Frame { level, pace, parts_pace, ref parts, .. } = self.frames[self.depth - 1];
+        let Frame { level, span, parts_span, ref parts, .. } = self.frames[self.depth - 1];
         self.quads.clear();
         for nine in parts.as_chunks::<9>().0 {
-            let [a, b, c, d, e, f, g, h, i] = futures(forest, nine, parts_pace);
+            let [a, b, c, d, e, f, g, h, i] = futures(forest, nine, parts_span);
             self.quads.extend([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]);
         }
-        let second = self.paces(level, pace).1;
+        let second = self.spans(level, span).1;
         let parts = &mut self.frames[self.depth - 1].parts;
         parts.clear();
         if let Some(second) = second {
@@ -296,24 +297,24 @@ impl Stepper {
     fn assemble(&mut self, forest: &mut Forest) {
         let frame = &self.frames[self.depth - 1];
         self.quads.clear();
-        self.quads.extend(frame.parts.as_chunks().0.iter().map(|four| futures(forest, four, frame.parts_pace)));
+        self.quads.extend(frame.parts.as_chunks().0.iter().map(|four| futures(forest, four, frame.parts_span)));
         self.ids.clear();
         forest.intern_all(&self.quads, &mut self.ids);
         self.finish(forest);
     }
 
     /// Lists, once each, the parts whose futures must be worked out.
-    fn await_parts(&mut self, forest: &mut Forest, stage: Stage, pace: Pace) {
+    fn await_parts(&mut self, forest: &mut Forest, stage: Stage, span: Span) {
         let frame = &mut self.frames[self.depth - 1];
-        (frame.stage, frame.parts_pace, frame.handed) = (stage, pace, 0);
+        (frame.stage, frame.parts_span, frame.delegated) = (stage, span, 0);
         frame.unknown.clear();
         for &id in &frame.parts {
             let node = forest.node_mut(id);
-            if pace == Pace::Partial && node.epoch != self.epoch && id != EMPTY {
-                (node.futures[pace as usize], node.epoch) = (UNKNOWN, self.epoch);
+            if span == Span::Partial && node.epoch != self.epoch && id != EMPTY {
+                (node.futures[span as usize], node.epoch) = (UNKNOWN, self.epoch);
             }
-            if node.futures[pace as usize] == UNKNOWN {
-                node.futures[pace as usize] = PENDING;
+            if node.futures[span as usize] == UNKNOWN {
+                node.futures[span as usize] = PENDING;
                 frame.unknown.push(id);
                 node.children.into_iter().for_each(|child| forest.prefetch(child));
             }
@@ -329,8 +330,8 @@ impl Stepper {
         let frame = &self.frames[self.depth];
         for (&id, &future) in frame.batch.iter().zip(&self.ids) {
             let node = forest.node_mut(id);
-            node.futures[frame.pace as usize] = future;
-            if frame.pace == Pace::Partial {
+            node.futures[frame.span as usize] = future;
+            if frame.span == Span::Partial {
                 node.epoch = self.epoch;
             }
         }
@@ -347,10 +348,10 @@ impl Roots for Stepper {
 
 /// A loop, because `array::map` is not inlined here and took a fifteenth of the time.
 #[inline(always)]
-fn futures<const N: usize>(forest: &Forest, nodes: &[Id; N], pace: Pace) -> [Id; N] {
+fn futures<const N: usize>(forest: &Forest, nodes: &[Id; N], span: Span) -> [Id; N] {
     let mut futures = *nodes;
     for id in &mut futures {
-        *id = forest.node(*id).futures[pace as usize];
+        *id = forest.node(*id).futures[span as usize];
     }
     futures
 }

@@ -1,5 +1,5 @@
-//! How long a step to take. A step that is stopped has nothing to show, but few long steps are far
-//! cheaper than many short ones.
+//! Choosing the *stride*, which is the generations in a step. A step that is stopped gives no
+//! result, but few long steps are far cheaper than many short ones.
 //!
 //! So a run starts with long steps. If one is not over soon, the run starts small instead, and its
 //! steps grow for as long as each takes a small share of the time so far. Little is lost by that,
@@ -25,12 +25,12 @@ struct Step {
 
 #[derive(Default)]
 pub(super) struct Strides {
-    /// All the generations done, and all the time spent, but for the step in progress.
+    /// All the generations done, and all the time spent, apart from the step in progress.
     so_far: Step,
     current: Step,
-    /// The latest step whose length was not that of the steps now.
+    /// The last step before the stride changed, for comparing times.
     other: Step,
-    /// Set once a step has taken too long.
+    /// The limit on the stride, which is set once a step has taken too long.
     longest: Option<u128>,
 }
 
@@ -41,7 +41,7 @@ fn power_of_two_below(number: u128) -> u128 {
 impl Strides {
     /// The most generations for the next step, in a run of so many.
     pub fn next(&self, run: u128) -> u128 {
-        // The legs of a longer run need no cutting of their own.
+        // A run that continues a longer one is cut as the whole would be, and no finer.
         let usual = power_of_two_below(run.max(self.so_far.generations) / u128::from(STEPS_A_RUN));
         let stride = if run <= WORTH_CUTTING { run } else { usual.min(run) };
         self.longest.map_or(stride, |longest| stride.min(longest))
@@ -54,8 +54,8 @@ impl Strides {
     /// Adds to a step that is not over yet.
     pub fn add_time(&mut self, time: Duration) {
         self.current.time += time;
-        if self.current.time > BRIEF.max(self.so_far.time / 2) && self.current.generations > self.modest_stride() {
-            self.longest = Some(self.modest_stride());
+        if self.current.time > BRIEF.max(self.so_far.time / 2) && self.current.generations > self.safe_stride() {
+            self.longest = Some(self.safe_stride());
         }
     }
 
@@ -73,8 +73,8 @@ impl Strides {
         }
     }
 
-    /// A stride that is never too long to wait for, whatever it takes, or the run would never end.
-    fn modest_stride(&self) -> u128 {
+    /// A step this short is never given up, however long it takes, or the run would never end.
+    fn safe_stride(&self) -> u128 {
         power_of_two_below(self.so_far.generations / u128::from(STEPS_A_RUN)).max(SHORTEST_STRIDE)
     }
 
@@ -89,7 +89,7 @@ impl Strides {
             // Time may go with the square of the stride, as a pattern grows.
             let room = aim.div_duration_f64(step.time.max(Duration::from_micros(1))).sqrt();
             doubled.max(step.generations.saturating_mul(power_of_two_below(room as u128)))
-        } else if step.generations < self.modest_stride() {
+        } else if step.generations < self.safe_stride() {
             doubled
         } else {
             step.generations

@@ -1,4 +1,4 @@
-//! Answering questions from the tree, without spelling out its cells.
+//! Answering questions from the tree, without expanding it into cells.
 
 use foldhash::HashMap;
 
@@ -23,11 +23,12 @@ fn small_population(forest: &mut Forest, id: Id, level: u32) -> u32 {
     forest.node(id).population
 }
 
-/// A square's population. `large` remembers those that a node has no room for.
-fn exact(forest: &mut Forest, id: Id, level: u32, large: &mut HashMap<Id, u128>) -> u128 {
+/// A square's population. `large` remembers the populations that are too large for a node to hold.
+fn exact_population(forest: &mut Forest, id: Id, level: u32, large: &mut HashMap<Id, u128>) -> u128 {
     match small_population(forest, id, level) {
         u32::MAX => large.get(&id).copied().unwrap_or_else(|| {
-            let sum = forest.children(id).into_iter().map(|child| exact(forest, child, level - 1, large)).sum();
+            let sum =
+                forest.children(id).into_iter().map(|child| exact_population(forest, child, level - 1, large)).sum();
             large.insert(id, sum);
             sum
         }),
@@ -36,7 +37,7 @@ fn exact(forest: &mut Forest, id: Id, level: u32, large: &mut HashMap<Id, u128>)
 }
 
 pub(super) fn population(forest: &mut Forest, tree: Tree) -> u128 {
-    exact(forest, tree.root, tree.level, &mut HashMap::default())
+    exact_population(forest, tree.root, tree.level, &mut HashMap::default())
 }
 
 /// The bounding box of a tree that is not empty, unless it is beyond the plane's reach.
@@ -122,7 +123,7 @@ pub(super) fn view(forest: &mut Forest, tree: Tree, viewport: Viewport) -> Vec<u
     };
     visit_squares(forest, tree.root, tree.square(), rect, scale.max(Leaf::LEVEL), &mut |forest, id, square| {
         if scale >= Leaf::LEVEL {
-            let population = exact(forest, id, square.level, &mut large).div_ceil(viewport.plane_unit());
+            let population = exact_population(forest, id, square.level, &mut large).div_ceil(viewport.plane_unit());
             return add(square.left, square.top, population as u32);
         }
         let leaf = forest.leaf(id);

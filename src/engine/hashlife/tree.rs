@@ -72,7 +72,7 @@ impl Tree {
         Self { root, ..self }.trimmed(forest)
     }
 
-    /// Copies a quadtree in, node for node. Its root must be no lower than ours can be.
+    /// Copies a quadtree in, node for node. The source's root must be at least of level [`LOWEST`](Self::LOWEST).
     pub fn import(forest: &mut Forest, source: &Quadtree) -> Self {
         let nodes = source.nodes();
         let mut ids = vec![EMPTY];
@@ -119,6 +119,7 @@ fn replace(forest: &mut Forest, id: Id, square: Square, tile: &Tile) -> Id {
     }))
 }
 
+/// Kills a square's cells on one side of a rectangle's edge.
 /// An edge may cross the same square in the same way very many times, so results are remembered.
 fn mask(
     forest: &mut Forest,
@@ -161,7 +162,10 @@ fn mask(
 }
 
 fn export(forest: &Forest, id: Id, level: u32, builder: &mut QuadtreeBuilder, done: &mut HashMap<Id, u32>) -> u32 {
-    if let Some(number) = (id == EMPTY).then_some(0).or_else(|| done.get(&id).copied()) {
+    if id == EMPTY {
+        return 0;
+    }
+    if let Some(&number) = done.get(&id) {
         return number;
     }
     let children = if level == Leaf::LEVEL {

@@ -1,8 +1,8 @@
 //! Finding the fastest dense kernel, on the run's own passes.
 //!
-//! The best kernel so far meets one challenger at a time. In each round of a contest, either is
-//! timed over a few passes, one straight after the other, so that both see the same clock speed.
-//! All kernels give the same cells, so no pass is wasted.
+//! A *contest* compares the best kernel so far with one other, the *challenger*. In each round, both
+//! have a *trial*: they are timed over a few passes, one straight after the other, so that both see
+//! the same clock speed. All kernels give the same cells, so no pass is wasted.
 //!
 //! Only dense passes are tuned. A tracked pass keeps the default's length, because that decides
 //! which ash sleeps: the fastest kernel would lose far more by keeping blinkers or pulsars awake.
@@ -23,7 +23,7 @@ pub(super) const TRIAL: Duration = Duration::from_millis(2);
 const ROUNDS: u32 = 3;
 /// A challenger must be this many times as fast, which is more than timings differ by.
 const CLEAR_WIN: f64 = 1.02;
-/// One that is slower than this gets no further round.
+/// A challenger whose rate is below this share of the best kernel's gets no further round.
 const HOPELESS: f64 = 0.8;
 
 pub(super) struct Tuner {
@@ -41,7 +41,7 @@ struct Contest {
     challenger: Kernel,
     /// Trials so far. The best kernel has the even ones.
     trials: u32,
-    /// The highest rate of each, in generations a second. Disturbances only ever lower a rate.
+    /// Each kernel's highest rate, in generations a second, since noise only ever lowers a rate.
     best_rate: f64,
     challenger_rate: f64,
     /// What the trial in progress has taken, if its pass needs several submissions.
@@ -59,7 +59,7 @@ impl Contest {
 }
 
 impl Tuner {
-    /// Takes up the search where the cache says that it stands.
+    /// Resumes the search from the results in the cache.
     pub fn new(candidates: Candidates, conditions: &Conditions, cache_folder: Option<&Path>, share: f64) -> Self {
         let mut tuner = Self {
             best: candidates.default_kernel().clone(),
@@ -102,7 +102,7 @@ impl Tuner {
         self.spent += cost;
     }
 
-    /// Takes in one submission of the trial in progress. It ends the trial if it finished any generations.
+    /// Records one submission of the trial in progress. It ends the trial if it finished any generations.
     pub fn observe(&mut self, generations: u128, time: Duration) {
         let Some(contest) = &mut self.contest else { return };
         contest.trial_time += time;
@@ -125,24 +125,24 @@ impl Tuner {
         }
     }
 
-    /// The trial in progress will not be finished.
+    /// Discards the time of a trial that will not be finished.
     pub fn cancel_trial(&mut self) {
         if let Some(contest) = &mut self.contest {
             contest.trial_time = Duration::ZERO;
         }
     }
 
-    /// The timings so far were under another rule.
+    /// Discards the contest's timings, for when the rule has changed.
     pub fn restart_contest(&mut self) {
         self.contest = self.contest.take().map(|contest| Contest::new(contest.challenger));
     }
 
-    /// The challenger does not work on this device.
+    /// Records a loss for a challenger that does not work on this device.
     pub fn disqualify_challenger(&mut self) {
         self.close_contest(false);
     }
 
-    /// The best kernel does not work after all, so the search starts again in the next process.
+    /// For when the best kernel does not work after all. The search starts again in the next process.
     pub fn return_to_default(&mut self) {
         self.best = self.candidates.default_kernel().clone();
         self.record.clear();
@@ -164,9 +164,9 @@ impl Tuner {
 
     fn open_next_contest(&mut self) {
         while let Some(challenger) = self.candidates.next(&self.best) {
-            if self.record.says(&challenger, &self.best) {
+            if self.record.has_beaten(&challenger, &self.best) {
                 self.best = challenger;
-            } else if !self.record.says(&self.best, &challenger) {
+            } else if !self.record.has_beaten(&self.best, &challenger) {
                 self.contest = Some(Contest::new(challenger));
                 return;
             }

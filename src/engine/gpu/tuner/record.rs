@@ -44,7 +44,7 @@ impl Record {
         Self { path, heading, contests }
     }
 
-    pub fn says(&self, winner: &Kernel, loser: &Kernel) -> bool {
+    pub fn has_beaten(&self, winner: &Kernel, loser: &Kernel) -> bool {
         self.contests.contains(&line(winner, loser))
     }
 
@@ -65,7 +65,7 @@ impl Record {
         }
     }
 
-    /// In one step, since another process may be reading.
+    /// Replaces the file atomically, since another process may be reading.
     fn write_to(&self, path: &Path) -> io::Result<()> {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;

@@ -1,4 +1,4 @@
-// What the chores share. A chore is any shader that works on a slab and does not step it.
+// What the utility shaders share. Those are the shaders that work on a slab without stepping it.
 
 // An invocation's number. A dispatch is folded into rows of GROUPS_ACROSS workgroups, to stay
 // within the device's limit, so the last row may have invocations to spare.
@@ -12,7 +12,7 @@ struct Area { left: u32, top: u32, right: u32, bottom: u32 }
 // A slab's own cells, for counting or hashing.
 struct Survey {
     area: Area,
-    // The torus's row of the area's first.
+    // The area's first row, as a row of the torus.
     first_row: u32,
 }
 
