@@ -16,14 +16,14 @@ pub struct OutOfMemory {
 }
 
 /// Requests up to this size are granted without the cost of asking.
-const TRIFLE: u64 = 64 << 20;
+const MOST_UNCHECKED_BYTES: u64 = 64 << 20;
 
 /// Checks that the machine, and the container if there is one, has this many bytes to spare.
 pub(crate) fn ensure(needed: u64) -> Result<(), OutOfMemory> {
-    if needed <= TRIFLE {
+    if needed <= MOST_UNCHECKED_BYTES {
         return Ok(());
     }
-    // Where the system cannot be asked, the allocation speaks for itself.
+    // Where the system cannot be asked, the allocation is left to succeed or fail.
     let free = platform::memory().map_or(u64::MAX, |machine| machine.free);
     if needed <= free { Ok(()) } else { Err(OutOfMemory { needed, free }) }
 }
@@ -42,7 +42,7 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn spend(&mut self, bytes: u64) -> Result<(), OutOfMemory> {
         self.unchecked = self.unchecked.saturating_add(bytes);
-        if self.unchecked > TRIFLE {
+        if self.unchecked > MOST_UNCHECKED_BYTES {
             // Twice over, for the steps that come before the next check.
             ensure(std::mem::take(&mut self.unchecked).saturating_mul(2))?;
         }

@@ -12,8 +12,8 @@ use foldhash::HashMap;
 use web_time::Instant;
 
 use super::{
-    Result, Soups, Watch,
-    ground::TorusGround,
+    Cursor, Result, Soups,
+    cell_set::TorusCellSet,
     parts::Splitter,
     separate::{Cluster, Separator},
 };
@@ -22,16 +22,16 @@ use crate::{
     simulation::{Simulation, SimulationError, Start},
 };
 
-/// A soup is looked at every so many generations. All the common periods divide it.
-const LOOK_INTERVAL: u128 = 120;
-/// Its population must have been the same twice before, up to this many looks apart.
+/// A soup's population is sampled every so many generations. All the common periods divide this.
+const SAMPLE_INTERVAL: u128 = 120;
+/// A population is steady if it recurs twice at one spacing, of up to this many samples.
 const LONGEST_LAG: usize = 47;
 const LONGEST_PERIOD: usize = 400;
 const SIGHTINGS_KEPT: usize = 3;
 /// The most unsettled soups whose seeds a census lists as it is taken.
 const MOST_LISTED: usize = 100_000;
-/// How long a worker keeps its soups to itself.
-const HANDING_IN: Duration = Duration::from_millis(50);
+/// How often a worker merges its counts into the whole census.
+const MERGE_INTERVAL: Duration = Duration::from_millis(50);
 
 /// All that decides what a seed leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,11 +40,11 @@ pub struct CensusSettings {
     pub rule: Rule,
     /// Where each soup runs.
     pub torus: Torus,
-    /// The cells that it covers.
+    /// The cells that each soup covers.
     pub soup: Rect,
-    /// The share of those that are alive.
+    /// The share of a soup's cells that are alive.
     pub density: Density,
-    /// A soup that is not ash after so many is unsettled.
+    /// A soup that is not ash after so many generations is unsettled.
     pub generations: u128,
 }
 
@@ -52,9 +52,9 @@ pub struct CensusSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sighting {
-    /// The soup's.
+    /// The seed of the soup.
     pub seed: u64,
-    /// The one at which it was counted.
+    /// The generation at which the object was counted.
     pub generation: u128,
     /// The left column of its bounding box.
     pub x: i64,
@@ -78,9 +78,9 @@ impl PartialOrd for Sighting {
 /// How often an object has come up.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    /// In all.
+    /// How many have been counted.
     pub count: u64,
-    /// The first few, by seed.
+    /// The first few sightings, by seed.
     pub sightings: Vec<Sighting>,
 }
 
@@ -100,40 +100,40 @@ impl Tally {
 /// What some soups have left.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Census {
-    /// Those of all the soups, in order, with no two ranges adjoining.
+    /// The seeds of all the soups, in order, with no two ranges adjoining.
     pub seeds: Vec<RangeInclusive<u64>>,
-    /// Those of the soups that did not become ash, in order. None of their objects is counted.
+    /// The seeds of the soups that did not become ash, in order. None of their objects is counted.
     pub unsettled: Vec<u64>,
-    /// How many more did not, past the first 100,000.
+    /// How many unsettled soups are not listed, past the first 100,000.
     pub unlisted: u64,
-    /// The live cells of the others.
+    /// The live cells of the soups that became ash.
     pub population: u128,
-    /// By apgcode.
+    /// The objects, by apgcode.
     pub objects: BTreeMap<String, Tally>,
 }
 
-/// What a worker has counted and not yet handed in.
-struct Share {
+/// What a worker has counted and not yet merged into the whole census.
+struct WorkerCensus {
     census: Census,
     objects: HashMap<String, Tally>,
     separating: Duration,
-    handed_in: Instant,
+    last_merged: Instant,
 }
 
-impl Default for Share {
+impl Default for WorkerCensus {
     fn default() -> Self {
         Self {
             census: Census::default(),
             objects: HashMap::default(),
             separating: Duration::ZERO,
-            handed_in: Instant::now(),
+            last_merged: Instant::now(),
         }
     }
 }
 
 impl Census {
     /// Runs the soups of these seeds, and also returns the time that separating took, over all
-    /// threads. `go_on` hears how many are done. If it stops the census, that is of those soups.
+    /// threads. `go_on` hears how many soups are done. If it stops the census, only those are counted.
     pub fn take(
         settings: CensusSettings,
         seeds: RangeInclusive<u64>,
@@ -146,7 +146,8 @@ impl Census {
     }
 
     /// Like [`take`](Self::take), but adds to this census, which must have the same settings, and
-    /// skips the seeds that it has. `go_on` sees it as it grows. After a failure it is still true.
+    /// skips the seeds that it has. `go_on` sees the census as it grows. After a failure, the census is
+    /// still correct for the seeds that it lists.
     pub fn extend(
         &mut self,
         settings: CensusSettings,
@@ -166,28 +167,27 @@ impl Census {
         let tools = || (Separator::new(torus.into(), rule, LONGEST_PERIOD), Splitter::new(rule));
         let count = |simulation: &mut Simulation,
                      tools: &mut _,
-                     share: &mut Share,
+                     worker: &mut WorkerCensus,
                      seed,
                      go_on: &mut dyn FnMut(f64) -> bool| {
             simulation.set_rule(rule)?;
             simulation.load(Start::Soup(Soup { density, seed, rect: soup }))?;
-            share.count(&mut Watch::new(simulation, go_on), tools, settings, seed)?;
-            if share.handed_in.elapsed() >= HANDING_IN {
-                share.hand_in(&mut whole(), most_listed);
+            worker.count(&mut Cursor::new(simulation, go_on), tools, settings, seed)?;
+            if worker.last_merged.elapsed() >= MERGE_INTERVAL {
+                worker.merge_into(&mut whole(), most_listed);
             }
             Ok(())
         };
         let mut separating = Duration::ZERO;
-        for mut share in
-            soups.run(torus, missing.into_iter().flatten().take(how_many), tools, count, |_| go_on(&whole()))?
-        {
-            share.hand_in(&mut whole(), most_listed);
-            separating += share.separating;
+        let jobs = missing.into_iter().flatten().take(how_many);
+        for mut worker in soups.run(torus, jobs, tools, count, |_| go_on(&whole()))? {
+            worker.merge_into(&mut whole(), most_listed);
+            separating += worker.separating;
         }
         Ok(separating)
     }
 
-    /// Those of these seeds that it lacks.
+    /// The parts of `seeds` that this census lacks.
     fn missing(&self, seeds: RangeInclusive<u64>) -> Vec<RangeInclusive<u64>> {
         let (mut missing, mut next) = (Vec::new(), Some(*seeds.start()));
         for done in &self.seeds {
@@ -247,36 +247,37 @@ fn count_of(seeds: &[RangeInclusive<u64>]) -> u128 {
     seeds.iter().map(|seeds| u128::from(seeds.end() - seeds.start()) + 1).sum()
 }
 
-impl Share {
-    fn hand_in(&mut self, whole: &mut Census, most_listed: usize) {
+impl WorkerCensus {
+    fn merge_into(&mut self, whole: &mut Census, most_listed: usize) {
         whole.absorb(Census { objects: self.objects.drain().collect(), ..std::mem::take(&mut self.census) });
         whole.unlisted += whole.unsettled.len().saturating_sub(most_listed) as u64;
         whole.unsettled.truncate(most_listed);
-        self.handed_in = Instant::now();
+        self.last_merged = Instant::now();
     }
 
+    /// Runs one soup until it is ash or its time is up, and records the result.
     fn count(
         &mut self,
-        watch: &mut Watch<'_>,
+        cursor: &mut Cursor<'_>,
         (separator, splitter): &mut (Separator, Splitter),
         settings: CensusSettings,
         seed: u64,
     ) -> Result<()> {
-        let (mut populations, mut failures, mut rest) = (VecDeque::new(), 0, 0_u64);
+        let (mut populations, mut failures, mut samples_to_skip) = (VecDeque::new(), 0, 0_u64);
         loop {
-            let population = watch.simulation.measure()?.population;
+            let population = cursor.simulation.measure()?.population;
             populations.truncate(2 * LONGEST_LAG);
             populations.push_front(population);
-            let is_last = watch.now() >= settings.generations;
-            rest = rest.saturating_sub(1);
-            if is_last || rest == 0 && (population == 0 || is_steady(&populations)) {
-                let cells = watch.simulation.engine().read(settings.torus.rect())?;
+            let is_last = cursor.now() >= settings.generations;
+            samples_to_skip = samples_to_skip.saturating_sub(1);
+            let is_worth_separating = samples_to_skip == 0 && (population == 0 || is_steady(&populations));
+            if is_last || is_worth_separating {
+                let cells = cursor.simulation.engine().read(settings.torus.rect())?;
                 let start = Instant::now();
-                let clusters = separator.separate(TorusGround::new(settings.torus, cells.clone()), cells.live_cells());
-                clusters
-                    .iter()
-                    .flatten()
-                    .for_each(|cluster| self.record(cluster, splitter, settings.torus, seed, watch.now()));
+                let clusters = separator.separate(TorusCellSet::new(settings.torus, cells.clone()), cells.live_cells());
+                for cluster in clusters.iter().flatten() {
+                    self.record(cluster, splitter, settings.torus, seed, cursor.now());
+                }
                 self.separating += start.elapsed();
                 if clusters.is_some() {
                     self.census.population += population;
@@ -284,13 +285,13 @@ impl Share {
                 }
                 // What never separates, such as a maze, is tried ever more seldom.
                 failures += 1;
-                rest = 1_u64.unbounded_shl(failures / 4).max(u64::from(failures));
+                samples_to_skip = 1_u64.unbounded_shl(failures / 4).max(u64::from(failures));
             }
             if is_last {
                 self.census.unsettled.push(seed);
                 break;
             }
-            watch.run(LOOK_INTERVAL.min(settings.generations - watch.now()))?;
+            cursor.run(SAMPLE_INTERVAL.min(settings.generations - cursor.now()))?;
         }
         self.census.seeds.push(seed..=seed);
         Ok(())
@@ -321,8 +322,8 @@ impl Share {
     }
 }
 
-/// From the latest back.
+/// Whether the latest population, which comes first, occurred twice before at equal spacing.
 fn is_steady(populations: &VecDeque<u128>) -> bool {
-    let ago = |looks: usize| populations.get(looks);
+    let ago = |samples: usize| populations.get(samples);
     (1..=LONGEST_LAG).any(|lag| ago(lag) == ago(0) && ago(2 * lag) == ago(0))
 }

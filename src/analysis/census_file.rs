@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Census, CensusSettings, Sighting, Tally, name_of};
 use crate::model::{Density, Torus};
 
-/// Changes with the fields, and with anything that would count a seed differently.
+/// The version of the format. Raise it when the fields change, or anything that would count a seed differently.
 const FORMAT: u32 = 1;
 
 /// Why a census could not be read.
@@ -28,10 +28,10 @@ pub enum CensusFileError {
     /// There is nothing in it.
     #[error("it is empty; was its census cut off?")]
     Empty,
-    /// Its rule, a size or its density is not one.
+    /// Its rule, a size or its density is invalid.
     #[error("{0}")]
     Setting(Box<dyn Error + Send + Sync>),
-    /// An object's code is not one.
+    /// An object's apgcode is invalid.
     #[error("{0:?} is no apgcode")]
     Apgcode(String),
     /// Its figures contradict each other.
@@ -53,24 +53,24 @@ pub struct CensusRecord {
     pub density: f64,
     /// A soup that is not ash after so many generations is unsettled.
     pub gens: u128,
-    /// Each the first and the last of a range.
+    /// The seeds that were run, as the first and the last of each range.
     pub seeds: Vec<[u64; 2]>,
-    /// The first and the last that an unfinished census was to have.
+    /// The first and the last seed that an unfinished census was to have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wanted_seeds: Option<[u64; 2]>,
     /// How many soups were run.
     pub soups: u128,
     /// How many of them did not become ash.
     pub unsettled: u64,
-    /// The seeds of the first of those.
+    /// The seeds of the first unsettled soups.
     pub unsettled_seeds: Vec<u64>,
     /// The live cells of the soups that became ash.
     pub population: u128,
-    /// The same, as a share of all their cells.
+    /// `population`, as a share of all the cells of those soups' tori.
     pub final_density: f64,
     /// How many objects they left.
     pub total: u128,
-    /// Commonest first.
+    /// The kinds of object, commonest first.
     pub objects: Vec<ObjectRecord>,
 }
 
@@ -83,9 +83,9 @@ pub struct ObjectRecord {
     pub name: Option<String>,
     /// How many there were.
     pub count: u64,
-    /// The same, as a share of all objects.
+    /// `count`, as a share of all objects.
     pub share: f64,
-    /// The first few.
+    /// The first few sightings.
     pub sightings: Vec<Sighting>,
 }
 
@@ -105,7 +105,7 @@ fn total_of(census: &Census) -> u128 {
 }
 
 impl CensusRecord {
-    /// For a finished census.
+    /// The record of a finished census.
     pub fn of(settings: CensusSettings, census: &Census) -> Self {
         let total = total_of(census);
         let object = |(code, tally): (&String, &Tally)| ObjectRecord {
@@ -137,7 +137,7 @@ impl CensusRecord {
         }
     }
 
-    /// For a census that is to have these seeds in the end.
+    /// The record of a census that is to have the `wanted` seeds in the end.
     pub fn unfinished(settings: CensusSettings, census: &Census, wanted: &RangeInclusive<u64>) -> Self {
         Self { wanted_seeds: Some([*wanted.start(), *wanted.end()]), ..Self::of(settings, census) }
     }

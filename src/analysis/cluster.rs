@@ -14,15 +14,15 @@ pub(super) struct Behaviour {
     /// The bounding box of its [envelope](Orbit::envelope).
     pub extent: Rect,
     /// The cells of its envelope that are dead in the first phase.
-    pub reach: Vec<Point>,
+    pub later_cells: Vec<Point>,
     parts: OnceCell<Vec<Part>>,
 }
 
 impl Behaviour {
     pub fn new(orbit: Orbit) -> Self {
         let envelope = orbit.envelope();
-        let reach = envelope.live_cells().filter(|&cell| !orbit.phases[0].get(cell)).collect();
-        Self { orbit, extent: envelope.rect(), reach, parts: OnceCell::new() }
+        let later_cells = envelope.live_cells().filter(|&cell| !orbit.phases[0].get(cell)).collect();
+        Self { orbit, extent: envelope.rect(), later_cells, parts: OnceCell::new() }
     }
 
     /// The objects that it is made of.

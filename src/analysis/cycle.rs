@@ -1,15 +1,15 @@
 //! When the whole state repeats.
 //!
-//! Engines are fast only over many generations at once, so few are looked at. A round takes the
-//! digests of some generations in a row, and then strides on by as many, until one of those comes
-//! up again. Rounds double in length, and a bisection finds where the cycle began. Digests only
-//! guide the search: the answer is confirmed on the cells.
+//! Engines are fast only over many generations at once, so few are examined. A round takes the digests
+//! of some generations in a row, and then strides on by as many, until one of those digests comes up
+//! again. Rounds double in length, and a bisection finds where the cycle began. Digests only guide the
+//! search: the answer is confirmed on the cells.
 
 use foldhash::HashMap;
 
 use super::{
     Result, Settled,
-    watch::{Trail, Watch},
+    cursor::{Cursor, Snapshots},
 };
 
 const FIRST_ROUND: u128 = 96;
@@ -20,33 +20,38 @@ fn stride(round: u128, pass: u128) -> u128 {
 }
 
 /// Finds any cycle that starts within `most` generations, and is no longer than that.
-pub(super) fn settle(watch: &mut Watch<'_>, most: u128) -> Result<Option<Settled>> {
-    let (mut trail, end) = (Trail::default(), watch.simulation.generation_after(most)?);
+pub(super) fn settle(cursor: &mut Cursor<'_>, most: u128) -> Result<Option<Settled>> {
+    let (mut snapshots, end) = (Snapshots::default(), cursor.simulation.generation_after(most)?);
     loop {
-        let start = trail.add(watch)?.header.generation;
-        let round = if start < end { (start - watch.first).max(FIRST_ROUND).min(end - start) } else { most };
-        if let Some(period) = period_within(watch, round)? {
-            let settled = go_to_start_of_cycle(watch, &trail, period)?.filter(|settled| settled.at <= end);
-            return settled.map_or_else(|| trail.seek(watch, end).map(|()| None), |settled| Ok(Some(settled)));
+        let start = snapshots.add(cursor)?.header.generation;
+        let round =
+            if start < end { (start - cursor.first_generation).max(FIRST_ROUND).min(end - start) } else { most };
+        if let Some(period) = period_within(cursor, round)? {
+            let settled = go_to_start_of_cycle(cursor, &snapshots, period)?.filter(|settled| settled.at <= end);
+            if settled.is_none() {
+                snapshots.seek(cursor, end)?;
+            }
+            return Ok(settled);
         }
         if start == end {
-            return trail.seek(watch, end).map(|()| None);
+            return snapshots.seek(cursor, end).map(|()| None);
         }
         // The round has run a little past its length.
-        if watch.now() > end {
-            trail.seek(watch, end)?;
+        if cursor.now() > end {
+            snapshots.seek(cursor, end)?;
         }
     }
 }
 
-/// The period, if the state is in a cycle of up to about this length. It runs on about as far.
-pub(super) fn period_within(watch: &mut Watch<'_>, longest: u128) -> Result<Option<u128>> {
-    let (start, stride) = (watch.now(), stride(longest, watch.simulation.step_lengths(longest).pass));
+/// The period, if the state is in a cycle of up to about `longest` generations. The simulation runs on
+/// about that far.
+pub(super) fn period_within(cursor: &mut Cursor<'_>, longest: u128) -> Result<Option<u128>> {
+    let (start, stride) = (cursor.now(), stride(longest, cursor.simulation.step_lengths(longest).pass));
     let mut seen = HashMap::default();
     loop {
-        let (digest, offset) = (watch.digest()?, watch.now() - start);
+        let (digest, offset) = (cursor.digest()?, cursor.now() - start);
         if let Some(earlier) = seen.get(&digest) {
-            return shortest_period(watch, offset - earlier).map(Some);
+            return shortest_period(cursor, offset - earlier).map(Some);
         }
         if offset >= longest {
             return Ok(None);
@@ -54,35 +59,39 @@ pub(super) fn period_within(watch: &mut Watch<'_>, longest: u128) -> Result<Opti
         if offset < stride {
             seen.insert(digest, offset);
         }
-        watch.run(if offset < stride { 1 } else { stride })?;
+        cursor.run(if offset < stride { 1 } else { stride })?;
     }
 }
 
-/// The least divisor of a period that is one too.
-fn shortest_period(watch: &mut Watch<'_>, mut period: u128) -> Result<u128> {
+/// The least divisor of `period` after which the state also repeats.
+fn shortest_period(cursor: &mut Cursor<'_>, mut period: u128) -> Result<u128> {
     let (mut rest, mut factor) = (period, 2);
     while rest > 1 {
         factor = (factor..=rest.isqrt()).find(|&factor| rest.is_multiple_of(factor)).unwrap_or(rest);
         rest /= factor;
-        if repeats_after(watch, period / factor)? {
+        if repeats_after(cursor, period / factor)? {
             period /= factor;
         }
     }
     Ok(period)
 }
 
-fn repeats_after(watch: &mut Watch<'_>, generations: u128) -> Result<bool> {
-    let before = watch.digest()?;
-    watch.run(generations)?;
-    Ok(watch.digest()? == before)
+fn repeats_after(cursor: &mut Cursor<'_>, generations: u128) -> Result<bool> {
+    let before = cursor.digest()?;
+    cursor.run(generations)?;
+    Ok(cursor.digest()? == before)
 }
 
-/// From inside a cycle. It gives `None` only if two states had the same digest.
-pub(super) fn go_to_start_of_cycle(watch: &mut Watch<'_>, trail: &Trail, period: u128) -> Result<Option<Settled>> {
-    watch.go_to_first(&trail.0, watch.now(), |watch| repeats_after(watch, period))?;
-    let first = watch.simulation.snapshot()?;
-    watch.run(period)?;
-    let is_confirmed = watch.simulation.snapshot()?.cells == first.cells;
-    watch.simulation.restore(&first)?;
-    Ok(is_confirmed.then_some(Settled { at: watch.now(), period }))
+/// Goes from inside a cycle to its first generation. Returns `None` if the cycle was only a collision of digests.
+pub(super) fn go_to_start_of_cycle(
+    cursor: &mut Cursor<'_>,
+    snapshots: &Snapshots,
+    period: u128,
+) -> Result<Option<Settled>> {
+    cursor.go_to_first(&snapshots.0, cursor.now(), |cursor| repeats_after(cursor, period))?;
+    let first = cursor.simulation.snapshot()?;
+    cursor.run(period)?;
+    let is_confirmed = cursor.simulation.snapshot()?.cells == first.cells;
+    cursor.simulation.restore(&first)?;
+    Ok(is_confirmed.then_some(Settled { at: cursor.now(), period }))
 }

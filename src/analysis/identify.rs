@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use foldhash::HashSet;
 
 use super::{
-    Result, Watch, cycle, gcd,
-    repeats::{self, Outline},
+    Cursor, Result, cycle, gcd,
+    repeats::{self, PopulationAndSize},
 };
 use crate::{
     engine::{EngineError, EngineKind},
@@ -23,12 +23,12 @@ const MOST_BYTES: u64 = 1 << 30;
 /// A pattern that has grown past both of these is taken never to repeat.
 const MOST_GROWTH: u128 = 100;
 const MOST_GROWN_CELLS: u128 = 100_000;
-/// From this population on, it pays to rule out a repeat before looking at every generation.
+/// From this population on, it pays to rule out a repeat by sampling before comparing every generation.
 const WORTH_SAMPLING: u128 = 1000;
-/// For trying a torus's pattern on the plane.
+/// HashLife's memory cap when a torus's pattern is tried on the plane.
 const TRIAL_BYTES: u64 = 128 << 20;
 /// Under a B0 rule a small torus stands in for the plane, with this much room on each side.
-const B0_TRAVEL: u64 = 128;
+const B0_MARGIN: u64 = 128;
 const LONGEST_B0_TRIAL: u64 = 768;
 
 /// What a pattern turns out to be.
@@ -90,7 +90,7 @@ impl Periodic {
 }
 
 /// Runs a pattern to see whether it repeats, in place or not, within `most` generations. The
-/// simulation is left anywhere. `go_on` hears how many generations have been reached.
+/// simulation may be left at any generation. `go_on` hears how many generations have been reached.
 ///
 /// A pattern that leaves its torus room to spare is what it would be on the plane. Any other is
 /// judged by the whole state of the torus.
@@ -105,16 +105,18 @@ impl Periodic {
 /// ```
 pub fn identify(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<Identity> {
     let Universe::Torus(torus) = simulation.universe() else {
-        return on_the_plane(&mut Watch::new(simulation, &mut go_on), most, |_| true);
+        return on_the_plane(&mut Cursor::new(simulation, &mut go_on), most, |_| true);
     };
     match with_room_to_spare(simulation, torus, most, &mut go_on) {
         Ok(None) | Err(SimulationError::Engine(EngineError::MemoryCap(_))) => {}
         Ok(Some(identity)) => return Ok(identity),
         Err(error) => return Err(error),
     }
-    let watch = &mut Watch::new(simulation, &mut go_on);
-    match cycle::settle(watch, most)? {
-        Some(settled) if settled.at - watch.first + settled.period <= most => describe(watch, settled.period, false),
+    let cursor = &mut Cursor::new(simulation, &mut go_on);
+    match cycle::settle(cursor, most)? {
+        Some(settled) if settled.at - cursor.first_generation + settled.period <= most => {
+            describe(cursor, settled.period, false)
+        }
         _ => Ok(Identity::Unknown(most)),
     }
 }
@@ -134,21 +136,21 @@ fn with_room_to_spare(
     }
     let mut universe = Universe::Plane;
     if rule.fills_empty_space() {
-        let side = bounds.width().max(bounds.height()) + 2 * B0_TRAVEL;
+        let side = bounds.width().max(bounds.height()) + 2 * B0_MARGIN;
         let Some(stand_in) = Torus::new(side, side).ok().filter(|_| side <= LONGEST_B0_TRIAL) else { return Ok(None) };
         (universe, document.cells) = (stand_in.into(), centred(document.cells));
     }
     let has_room = |bounds: Rect| torus.holds(bounds.grown(1)) && universe.rect().contains(bounds.grown(1));
     let mut alone = trial_setup(document, universe)?.simulation(None)?;
-    Ok(match on_the_plane(&mut Watch::new(&mut alone, go_on), most, has_room)? {
+    Ok(match on_the_plane(&mut Cursor::new(&mut alone, go_on), most, has_room)? {
         Identity::Unknown(_) => None,
-        // What it leaves is not empty.
+        // Under a B0 rule, a pattern that vanishes does not leave the universe empty.
         Identity::Dies(_) if rule.fills_empty_space() => None,
         identity => Some(identity),
     })
 }
 
-/// For a small pattern that is tried out apart from its own universe, with no GPU and little memory.
+/// The setup for trying a small pattern apart from its own universe, with no GPU and little memory.
 pub(super) fn trial_setup(document: Document, universe: Universe) -> Result<Setup> {
     let engine =
         EngineOptions { kind: Some(EngineKind::Cpu), max_memory: Some(TRIAL_BYTES) }.as_far_as_they_suit(universe);
@@ -162,12 +164,12 @@ fn centred(cells: Cells) -> Cells {
 }
 
 /// Whether the present foreground is an earlier one, perhaps moved.
-fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
-    let (before, now) = (earlier.cells.measure(), watch.simulation.measure_foreground()?);
-    if Outline::of(before) != Outline::of(now) {
+fn is_repeat_of(cursor: &mut Cursor<'_>, earlier: &Document) -> Result<bool> {
+    let (before, now) = (earlier.cells.measure(), cursor.simulation.measure_foreground()?);
+    if PopulationAndSize::of(before) != PopulationAndSize::of(now) {
         return Ok(false);
     }
-    let cells = watch.simulation.foreground()?.cells;
+    let cells = cursor.simulation.foreground()?.cells;
     if cells.background() != earlier.cells.background() {
         return Ok(false);
     }
@@ -178,71 +180,101 @@ fn is_again(watch: &mut Watch<'_>, earlier: &Document) -> Result<bool> {
     Ok(shape(cells).is_some_and(|cells| Some(cells) == shape(earlier.cells.clone())))
 }
 
-/// By Brent's method: each generation is compared with one that is replaced at doubling intervals.
-pub(super) fn on_the_plane(watch: &mut Watch<'_>, most: u128, has_room: impl Fn(Rect) -> bool) -> Result<Identity> {
-    let (start, end) = (watch.simulation.foreground()?, watch.simulation.generation_after(most)?);
-    let (mut marked, mut outlines) = (start.clone(), HashSet::default());
+/// Identifies a pattern as if on the plane. It is unknown if its bounds ever fail `has_room`.
+pub(super) fn on_the_plane(cursor: &mut Cursor<'_>, most: u128, has_room: impl Fn(Rect) -> bool) -> Result<Identity> {
+    let (start, end) = (cursor.simulation.foreground()?, cursor.simulation.generation_after(most)?);
     let first_population = start.cells.measure().population;
     let most_cells = first_population.saturating_mul(MOST_GROWTH).max(MOST_GROWN_CELLS);
-    if !watch.simulation.universe().is_bounded() && first_population >= WORTH_SAMPLING {
+    if !cursor.simulation.universe().is_bounded() && first_population >= WORTH_SAMPLING {
         // A pattern that grows fast is soon given up below, and long steps would overshoot that.
         let affordable = |now: Measurement| now.population <= most_cells / 10 && now.bounds.is_none_or(&has_room);
-        if repeats::ruled_out(watch, most, affordable)? {
+        if repeats::ruled_out(cursor, most, affordable)? {
             return Ok(Identity::Unknown(most));
         }
-        watch.simulation.restore(&start)?;
+        cursor.simulation.restore(&start)?;
     }
-    let period = loop {
-        let (now, measurement) = (watch.now(), watch.simulation.measure_foreground()?);
-        let (age, since_marked) = (now - watch.first, now - marked.header.generation);
-        let is_new = outlines.insert(Outline::of(measurement));
-        // What has repeated by the end is in its cycle then, and repeats again within as long.
-        if !measurement.bounds.is_none_or(&has_room)
-            || now == end && is_new && measurement.population > 0
-            || now > end && since_marked > most
-        {
-            return Ok(Identity::Unknown(most));
-        } else if measurement.population > most_cells {
-            return Ok(Identity::Unknown(age.min(most)));
-        } else if measurement.population == 0 {
-            return Ok(if now <= end { Identity::Dies(now) } else { Identity::Unknown(most) });
-        } else if !is_new && is_again(watch, &start)? {
-            break age;
-        } else if !is_new && is_again(watch, &marked)? {
-            break since_marked;
-        } else if now == end || now < end && age.is_power_of_two() {
-            marked = watch.simulation.foreground()?;
-        }
-        watch.run(1)?;
+    let period = match search_for_repeat(cursor, &start, most, most_cells, has_room)? {
+        Search::Period(period) => period,
+        Search::NoRepeat(identity) => return Ok(identity),
     };
-    watch.go_to_first(&[start], watch.now() - period, |watch| {
-        let before = watch.simulation.foreground()?;
-        watch.run(period)?;
-        is_again(watch, &before)
+    cursor.go_to_first(&[start], cursor.now() - period, |cursor| {
+        let before = cursor.simulation.foreground()?;
+        cursor.run(period)?;
+        is_repeat_of(cursor, &before)
     })?;
-    if watch.now() + period > end { Ok(Identity::Unknown(most)) } else { describe(watch, period, true) }
+    if cursor.now() + period > end { Ok(Identity::Unknown(most)) } else { describe(cursor, period, true) }
+}
+
+/// How [`search_for_repeat`] ended.
+enum Search {
+    Period(u128),
+    NoRepeat(Identity),
+}
+
+/// Steps on from `start`, where the simulation must be, until the pattern repeats. By Brent's method,
+/// each generation is also compared with a marked one that is replaced at doubling intervals.
+fn search_for_repeat(
+    cursor: &mut Cursor<'_>,
+    start: &Document,
+    most: u128,
+    most_cells: u128,
+    has_room: impl Fn(Rect) -> bool,
+) -> Result<Search> {
+    let end = cursor.simulation.generation_after(most)?;
+    let unknown_after = |generations| Search::NoRepeat(Identity::Unknown(generations));
+    let (mut marked, mut sizes_seen) = (start.clone(), HashSet::default());
+    loop {
+        let (now, measurement) = (cursor.now(), cursor.simulation.measure_foreground()?);
+        let (age, since_marked) = (now - cursor.first_generation, now - marked.header.generation);
+        let is_new = sizes_seen.insert(PopulationAndSize::of(measurement));
+
+        let is_out_of_room = !measurement.bounds.is_none_or(&has_room);
+        // A pattern that has repeated by `end` is in its cycle there. So its size there is not new,
+        // and it repeats again within `most` generations.
+        let is_new_at_end = now == end && is_new && measurement.population > 0;
+        let is_overdue = now > end && since_marked > most;
+        if is_out_of_room || is_new_at_end || is_overdue {
+            return Ok(unknown_after(most));
+        }
+        if measurement.population > most_cells {
+            return Ok(unknown_after(age.min(most)));
+        }
+        if measurement.population == 0 {
+            return Ok(if now <= end { Search::NoRepeat(Identity::Dies(now)) } else { unknown_after(most) });
+        }
+        if !is_new && is_repeat_of(cursor, start)? {
+            return Ok(Search::Period(age));
+        }
+        if !is_new && is_repeat_of(cursor, &marked)? {
+            return Ok(Search::Period(since_marked));
+        }
+        if now == end || now < end && age.is_power_of_two() {
+            marked = cursor.simulation.foreground()?;
+        }
+        cursor.run(1)?;
+    }
 }
 
 /// Goes once round a cycle, from its first generation.
-fn describe(watch: &mut Watch<'_>, period: u128, is_alone: bool) -> Result<Identity> {
+fn describe(cursor: &mut Cursor<'_>, period: u128, is_alone: bool) -> Result<Identity> {
     let measure = if is_alone { Simulation::measure_foreground } else { Simulation::measure };
-    let has_code = is_alone && !watch.simulation.rule().fills_empty_space();
-    let (from, first) = (watch.now(), measure(watch.simulation)?);
+    let has_code = is_alone && !cursor.simulation.rule().fills_empty_space();
+    let (from, first) = (cursor.now(), measure(cursor.simulation)?);
     let (mut least, mut most, mut area, mut phases) = (u128::MAX, 0, 0_u128, Vec::new());
     for _ in 0..period {
-        let Measurement { population, bounds } = measure(watch.simulation)?;
+        let Measurement { population, bounds } = measure(cursor.simulation)?;
         (least, most, area) =
             (least.min(population), most.max(population), area.saturating_add(bounds.map_or(0, Rect::area)));
         if let Some(bounds) = bounds.filter(|_| has_code && area <= MOST_ENCODED) {
-            phases.push(watch.simulation.engine().read(bounds)?);
+            phases.push(cursor.simulation.engine().read(bounds)?);
         }
-        watch.run(1)?;
+        cursor.run(1)?;
     }
     if most == 0 {
         return Ok(Identity::Dies(from));
     }
     let moved =
-        first.bounds.zip(measure(watch.simulation)?.bounds).map(|(before, after)| after.relative_to(before).corner());
+        first.bounds.zip(measure(cursor.simulation)?.bounds).map(|(before, after)| after.relative_to(before).corner());
     let displacement = moved.unwrap_or_default();
     let apgcode = (phases.len() as u128 == period).then(|| apgcode::encode(&phases, displacement != Point::default()));
     Ok(Identity::Periodic(Periodic { from, period, displacement, population: least..=most, apgcode }))

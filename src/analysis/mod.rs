@@ -4,14 +4,14 @@
 //! the work by returning false.
 
 mod arithmetic;
+mod cell_set;
 mod census;
 #[cfg(feature = "serde")]
 mod census_file;
 mod cluster;
-mod courses;
+mod cursor;
 mod cycle;
 mod escape;
-mod ground;
 mod identify;
 mod names;
 mod orbit;
@@ -24,7 +24,7 @@ mod settled;
 mod soups;
 mod sweep;
 mod sweep_summary;
-mod watch;
+mod trajectories;
 
 pub use census::{Census, CensusSettings, Sighting, Tally};
 #[cfg(feature = "serde")]
@@ -38,5 +38,5 @@ pub use soups::Soups;
 pub use sweep::{Ending, Verdict, sweep};
 pub use sweep_summary::SweepSummary;
 
-use self::{arithmetic::gcd, watch::Watch};
+use self::{arithmetic::gcd, cursor::Cursor};
 use crate::simulation::Result;

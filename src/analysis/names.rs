@@ -32,14 +32,14 @@ pub fn name_of(code: &str, rule: Rule) -> Option<&'static str> {
         let objects = catalog::ENTRIES
             .iter()
             .filter(|entry| matches!(entry.kind, Kind::StillLife | Kind::Oscillator | Kind::Spaceship));
-        objects.filter_map(|entry| coded(entry).map(|(code, rule)| (code, rule, entry.name))).collect()
+        objects.filter_map(|entry| apgcode_and_rule(entry).map(|(code, rule)| (code, rule, entry.name))).collect()
     });
     // Life's objects keep their names under any rule in which they work.
     let built_in = BUILT_IN.iter().find(|(known, own_rule, _)| known == code && [rule, Rule::LIFE].contains(own_rule));
     built_in.map(|&(.., name)| name).or_else(|| ASH.iter().find(|(known, _)| *known == code).map(|&(_, name)| name))
 }
 
-fn coded(entry: &catalog::Entry) -> Option<(String, Rule)> {
+fn apgcode_and_rule(entry: &catalog::Entry) -> Option<(String, Rule)> {
     let document = entry.document();
     let (rule, cells) = (document.header.rule, document.cells.to_tile(document.cells.measure().bounds?));
     let orbit = Orbit::of(&SmallStepper::new(rule), cells, 100)?;

@@ -16,16 +16,17 @@ pub(super) struct Orbit {
 
 impl Orbit {
     pub fn of(stepper: &SmallStepper, first: Tile, longest_period: usize) -> Option<Self> {
-        let (home, mut phases) = (first.rect(), vec![first]);
+        let (first_rect, mut phases) = (first.rect(), vec![first]);
         let is_alike = |a: &Tile, b: &Tile| a.rect().width() == b.rect().width() && a.words() == b.words();
         while phases.len() <= longest_period {
             let next = stepper.next(&phases[phases.len() - 1])?;
             let rect = next.rect();
             if is_alike(&next, &phases[0]) {
-                return Some(Self { phases, displacement: rect.relative_to(home).corner() });
+                return Some(Self { phases, displacement: rect.relative_to(first_rect).corner() });
             }
-            // A cycle that does not take in the first generation shows against a later one.
-            let has_grown = rect.width() > home.width() + MOST_GROWTH || rect.height() > home.height() + MOST_GROWTH;
+            // The first generation may not be in the cycle, so compare with a later one too (Brent's method).
+            let has_grown =
+                rect.width() > first_rect.width() + MOST_GROWTH || rect.height() > first_rect.height() + MOST_GROWTH;
             if has_grown || is_alike(&next, &phases[(phases.len() + 1).next_power_of_two() / 2 - 1]) {
                 return None;
             }
@@ -44,13 +45,15 @@ impl Orbit {
 
     /// Its cells so many generations after the first phase, or before it.
     pub fn cells_at(&self, generations: i128) -> impl Iterator<Item = Point> {
-        let (laps, phase) =
+        let (periods, phase) =
             (generations.div_euclid(self.period().into()) as i64, generations.rem_euclid(self.period().into()));
         let Point { x: dx, y: dy } = self.displacement;
-        self.phases[phase as usize].live_cells().map(move |Point { x, y }| Point { x: x + laps * dx, y: y + laps * dy })
+        self.phases[phase as usize]
+            .live_cells()
+            .map(move |Point { x, y }| Point { x: x + periods * dx, y: y + periods * dy })
     }
 
-    /// Every cell that it ever covers, as seen by someone who keeps pace with it.
+    /// Every cell that it ever covers, in a frame that moves with it.
     pub fn envelope(&self) -> Tile {
         let (period, Point { x: dx, y: dy }) = (self.period(), self.displacement);
         let roundings = |distance: i64| [distance.div_euclid(period), (distance + period - 1).div_euclid(period)];

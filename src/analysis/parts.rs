@@ -18,14 +18,14 @@ use crate::{
 /// One object of a cluster.
 pub(super) struct Part {
     pub apgcode: Rc<str>,
-    /// Of its bounding box, in the cluster's first phase.
+    /// The top-left cell of its bounding box, in the cluster's first phase.
     pub corner: Point,
 }
 
 pub(super) struct Splitter {
     rule: Rule,
     stepper: SmallStepper,
-    /// By one phase, with its corner at the origin.
+    /// The apgcodes found so far, keyed by one phase with its corner at the origin.
     codes: HashMap<Tile, Rc<str>>,
 }
 
@@ -37,7 +37,9 @@ impl Splitter {
     pub fn split(&mut self, orbit: &Orbit) -> Vec<Part> {
         let mut groups = Groups::of(orbit);
         while let Some((alone, others)) = groups.prevented_birth(orbit, self.rule) {
-            others.into_iter().for_each(|other| groups.join(alone, other));
+            for other in others {
+                groups.join(alone, other);
+            }
         }
         let first = &orbit.phases[0];
         let mut members: Vec<_> = first.live_cells().map(|cell| (groups.at(0, cell), cell)).collect();
@@ -63,25 +65,27 @@ impl Splitter {
     }
 }
 
-/// The live cells of every phase, in groups that can be joined.
+/// The live cells of every phase, in groups that can be joined: a union-find.
 struct Groups {
-    /// It holds every phase, with two cells to spare.
+    /// A rectangle that holds every phase, with two cells to spare.
     frame: Rect,
     /// For each phase and then the first again, each cell's number, or 0 if it is dead.
     numbers: Vec<u32>,
-    leaders: Vec<u32>,
+    parents: Vec<u32>,
 }
 
 impl Groups {
-    /// Joined by touch and by descent.
+    /// Joins each cell to its neighbours in its own phase and in the phase before.
     fn of(orbit: &Orbit) -> Self {
         let (period, first, Point { x: dx, y: dy }) = (orbit.phases.len(), orbit.phases[0].rect(), orbit.displacement);
         let frame = orbit.phases.iter().map(Tile::rect).fold(first.moved(dx, dy), Rect::union).grown(2);
-        let mut groups = Self { frame, numbers: vec![0; frame.area() as usize * (period + 1)], leaders: vec![0] };
+        let mut groups = Self { frame, numbers: vec![0; frame.area() as usize * (period + 1)], parents: vec![0] };
         for phase in 0..=period {
             for (cell, first_number) in orbit.cells_at(phase as i128).zip(1..) {
-                let number = if phase == period { first_number } else { groups.leaders.len() as u32 };
-                groups.leaders.extend((phase < period).then_some(number));
+                let number = if phase == period { first_number } else { groups.parents.len() as u32 };
+                if phase < period {
+                    groups.parents.push(number);
+                }
                 let index = groups.index(phase, cell);
                 groups.numbers[index] = number;
                 for earlier in phase.saturating_sub(1)..=phase {
@@ -101,28 +105,28 @@ impl Groups {
             + (x - self.frame.left) as usize
     }
 
-    fn leader(&self, mut number: u32) -> u32 {
-        while self.leaders[number as usize] != number {
-            number = self.leaders[number as usize];
+    fn root(&self, mut number: u32) -> u32 {
+        while self.parents[number as usize] != number {
+            number = self.parents[number as usize];
         }
         number
     }
 
     fn join(&mut self, a: u32, b: u32) {
-        let leader = self.leader(a).min(self.leader(b));
-        for number in [self.leader(a), self.leader(b), a, b] {
-            self.leaders[number as usize] = leader;
+        let root = self.root(a).min(self.root(b));
+        for number in [self.root(a), self.root(b), a, b] {
+            self.parents[number as usize] = root;
         }
     }
 
     fn at(&self, phase: usize, cell: Point) -> u32 {
-        self.leader(self.numbers[self.index(phase, cell)])
+        self.root(self.numbers[self.index(phase, cell)])
     }
 
     /// The groups of the 3×3 block about a cell.
     fn around(&self, phase: usize, cell: Point) -> [u32; 9] {
         let (corner, width) = (self.index(phase, Point { x: cell.x - 1, y: cell.y - 1 }), self.frame.width() as usize);
-        std::array::from_fn(|near| self.leader(self.numbers[corner + near / 3 * width + near % 3]))
+        std::array::from_fn(|near| self.root(self.numbers[corner + near / 3 * width + near % 3]))
     }
 
     /// A group that alone would give a birth, and the fewest others that prevent it.
@@ -132,7 +136,10 @@ impl Groups {
                 let block = self.around(phase, cell);
                 let near = || block.into_iter().filter(|&group| group != 0);
                 let count = near().count() as u32;
-                (count > 1 && block[4] == 0 && !rule.next(false, count)).then_some(())?;
+                let stays_dead = block[4] == 0 && !rule.next(false, count);
+                if count <= 1 || !stays_dead {
+                    return None;
+                }
                 let is_born_of =
                     |these: [u32; 2]| rule.next(false, near().filter(|group| these.contains(group)).count() as u32);
                 let alone = near().find(|&group| is_born_of([group; 2]))?;

@@ -17,7 +17,7 @@ const B0_ROOM: i64 = 128;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Unidentifiable {
-    /// None differs from the space round it.
+    /// No cell differs from the background.
     #[error("there are no live cells to identify")]
     Empty,
     /// They would take too long.
@@ -31,11 +31,11 @@ pub enum Unidentifiable {
 /// The cells to identify.
 #[derive(Clone, Copy, Debug)]
 pub struct Selection {
-    /// Where they live.
+    /// The universe that the cells are in.
     pub universe: Universe,
     /// Their rule.
     pub rule: Rule,
-    /// The part that is wanted, unless all are.
+    /// The selected rectangle, or `None` for the whole universe.
     pub part: Option<Rect>,
 }
 
@@ -88,7 +88,7 @@ impl Selection {
         if !self.rule.fills_empty_space() {
             return Some(Universe::Plane);
         }
-        // There is no plane under such a rule.
+        // A B0 rule cannot run on the plane, so a small torus stands in for it.
         let room = cells.measure().bounds?.grown(B0_ROOM);
         Torus::new(room.width(), room.height()).ok().filter(|_| room.area() <= SMALL_TORUS).map(Universe::from)
     }

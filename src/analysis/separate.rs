@@ -1,14 +1,15 @@
 //! Separating ash into clusters that each repeat alone, and that cannot affect each other.
 //!
-//! Cells two apart can, so those are a cluster. Each cluster is run alone, once for each shape, and
-//! claims the cells that it will come to cover; one that does not repeat claims some room round it,
-//! where the rest of it may be. Clusters whose claims come near are merged and run again.
+//! Cells up to two apart can affect each other, so they are in one cluster. Each cluster is run alone,
+//! once for each shape, and claims the cells that it will come to cover; one that does not repeat
+//! claims a margin round it, where the rest of it may be. Clusters whose claims come near are merged
+//! and run again.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{cluster::Behaviour, ground::Ground, orbit::Orbit};
+use super::{cell_set::CellSet, cluster::Behaviour, orbit::Orbit};
 use crate::{
     engine::SmallStepper,
     model::{Point, Rect, Rule, Tile, Universe},
@@ -16,22 +17,22 @@ use crate::{
 
 /// The longest side of a cluster.
 const LARGEST: u64 = 400;
-/// The room that a cluster claims doubles up to this.
+/// The margin that a cluster claims doubles up to this.
 const WIDEST_CLAIM: i64 = 16;
 const MOST_SHAPES_KEPT: usize = 200_000;
 
 pub(super) struct Cluster {
-    /// Of its bounding box. On a torus, it may lie past the edge.
+    /// The top-left cell of its bounding box. On a torus, it may lie past the edge.
     pub corner: Point,
     pub behaviour: Rc<Behaviour>,
 }
 
-/// A cluster, with a cell to find it by.
-struct Found {
+/// A cluster that may yet be merged, with one of its live cells to find it by.
+struct Candidate {
     seed: Point,
     rect: Rect,
     behaviour: Option<Rc<Behaviour>>,
-    /// The room that it last claimed, for not repeating.
+    /// The margin that it last claimed because it did not repeat.
     margin: i64,
 }
 
@@ -39,7 +40,7 @@ pub(super) struct Separator {
     universe: Universe,
     stepper: SmallStepper,
     longest_period: usize,
-    /// By a shape's width and then its words.
+    /// How each shape behaves, keyed by its width and then its words.
     known: HashMap<Box<[u64]>, Option<Rc<Behaviour>>>,
     claimed: Vec<Point>,
     shape: Vec<u64>,
@@ -51,18 +52,20 @@ impl Separator {
         Self { universe, stepper, longest_period, known: HashMap::default(), claimed: Vec::new(), shape: Vec::new() }
     }
 
-    /// The clusters of some ground and its live cells, unless it is not ash.
-    pub fn separate(&mut self, mut cells: impl Ground, live: impl Iterator<Item = Point>) -> Option<Vec<Cluster>> {
+    /// The clusters of `cells`, whose live cells are `live`, or `None` if they are not ash.
+    pub fn separate(&mut self, mut cells: impl CellSet, live: impl Iterator<Item = Point>) -> Option<Vec<Cluster>> {
         if self.known.len() > MOST_SHAPES_KEPT {
             self.known.clear();
         }
-        let (mut claims, mut found) = (cells.clone(), Vec::<Found>::new());
+        let (mut claims, mut found) = (cells.clone(), Vec::<Candidate>::new());
         let mut fresh = self.gather_all(&mut claims.clone(), &mut cells, live.map(|cell| (cell, 0)))?;
         loop {
             let mut growing = Vec::new();
             for cluster in fresh {
                 let margin = if cluster.behaviour.is_some() { cluster.margin } else { (2 * cluster.margin).max(2) };
-                (margin <= WIDEST_CLAIM).then_some(())?;
+                if margin > WIDEST_CLAIM {
+                    return None;
+                }
                 if claim(&mut claims, &cluster, margin) {
                     growing.push((cluster.seed, margin))
                 } else {
@@ -70,10 +73,11 @@ impl Separator {
                 }
             }
             if growing.is_empty() {
-                let finish = |found: Found| Some(Cluster { corner: found.rect.corner(), behaviour: found.behaviour? });
+                let finish =
+                    |found: Candidate| Some(Cluster { corner: found.rect.corner(), behaviour: found.behaviour? });
                 return found.into_iter().map(finish).collect();
             }
-            // Where claims merge, the widest goes on, so that the search ends.
+            // Merged claims keep the widest of their margins, so that the search ends.
             growing.sort_by_key(|&(_, margin)| -margin);
             let mut unvisited = claims.clone();
             fresh = self.gather_all(&mut unvisited, &mut cells, growing.into_iter())?;
@@ -81,13 +85,13 @@ impl Separator {
         }
     }
 
-    /// The clusters that some cells are in, each of which comes with a margin.
+    /// The clusters that `seeds` are in. Each seed comes with the margin last claimed round it.
     fn gather_all(
         &mut self,
-        unvisited: &mut impl Ground,
-        cells: &mut impl Ground,
+        unvisited: &mut impl CellSet,
+        cells: &mut impl CellSet,
         mut seeds: impl Iterator<Item = (Point, i64)>,
-    ) -> Option<Vec<Found>> {
+    ) -> Option<Vec<Candidate>> {
         let mut found = Vec::new();
         seeds.try_for_each(|(seed, margin)| {
             if unvisited.take(seed) {
@@ -98,14 +102,14 @@ impl Separator {
         Some(found)
     }
 
-    /// Takes all the claimed cells that are linked to one that has been taken, and looks up the live ones.
+    /// Flood-fills the claim round `seed`, taking it out of `unvisited`, and looks up how its live cells behave.
     fn gather(
         &mut self,
-        unvisited: &mut impl Ground,
-        cells: &mut impl Ground,
+        unvisited: &mut impl CellSet,
+        cells: &mut impl CellSet,
         seed: Point,
         margin: i64,
-    ) -> Option<Found> {
+    ) -> Option<Candidate> {
         self.claimed.clear();
         self.claimed.push(seed);
         let (mut extent, mut visited) = (Rect::from(seed), 0);
@@ -122,7 +126,7 @@ impl Separator {
                 near &= near - 1;
             }
         }
-        // It must not reach round to itself.
+        // A cluster must not wrap round a torus and touch itself.
         if !self.universe.holds(extent.grown(1)) {
             return None;
         }
@@ -137,11 +141,12 @@ impl Separator {
             let (x, y) = ((cell.x - rect.left) as usize, (cell.y - rect.top) as usize);
             self.shape[1 + y * stride + x / 64] |= 1 << (x % 64);
         }
-        let behaviour = self.known.get(&self.shape[..]).cloned().unwrap_or_else(|| self.study(rect));
-        Some(Found { seed, rect, behaviour, margin })
+        let behaviour = self.known.get(&self.shape[..]).cloned().unwrap_or_else(|| self.run_new_shape(rect));
+        Some(Candidate { seed, rect, behaviour, margin })
     }
 
-    fn study(&mut self, rect: Rect) -> Option<Rc<Behaviour>> {
+    /// Runs `self.shape` alone, and remembers how it behaves.
+    fn run_new_shape(&mut self, rect: Rect) -> Option<Rc<Behaviour>> {
         let mut tile = Tile::empty(rect.relative_to(rect));
         tile.words_mut().copy_from_slice(&self.shape[1..]);
         let behaviour = Orbit::of(&self.stepper, tile, self.longest_period).map(|orbit| Rc::new(Behaviour::new(orbit)));
@@ -151,13 +156,13 @@ impl Separator {
 }
 
 /// Makes a cluster's claim, and says whether it must be gathered again.
-fn claim(claims: &mut impl Ground, Found { rect, behaviour, .. }: &Found, margin: i64) -> bool {
+fn claim(claims: &mut impl CellSet, Candidate { rect, behaviour, .. }: &Candidate, margin: i64) -> bool {
     let Some(behaviour) = behaviour else {
         rect.grown(margin).points().for_each(|cell| claims.set(cell));
         return true;
     };
     let mut has_grown = false;
-    for cell in behaviour.reach.iter().map(|cell| Point { x: rect.left + cell.x, y: rect.top + cell.y }) {
+    for cell in behaviour.later_cells.iter().map(|cell| Point { x: rect.left + cell.x, y: rect.top + cell.y }) {
         has_grown |= !claims.get(cell);
         claims.set(cell);
     }
@@ -168,7 +173,7 @@ fn claim(claims: &mut impl Ground, Found { rect, behaviour, .. }: &Found, margin
 mod tests {
     use super::*;
     use crate::{
-        analysis::{ground::TorusGround, name_of, parts::Splitter},
+        analysis::{cell_set::TorusCellSet, name_of, parts::Splitter},
         catalog,
         engine::{self, CellSource, Change, Engine, Ink, ReferenceEngine},
         model::Torus,
@@ -185,7 +190,7 @@ mod tests {
         engine::run(&mut engine, generations).unwrap();
         let cells = engine.read(torus.rect()).unwrap();
         let clusters = Separator::new(torus.into(), Rule::LIFE, 100)
-            .separate(TorusGround::new(torus, cells.clone()), cells.live_cells())?;
+            .separate(TorusCellSet::new(torus, cells.clone()), cells.live_cells())?;
         let mut splitter = Splitter::new(Rule::LIFE);
         let parts = clusters.iter().flat_map(|cluster| cluster.behaviour.parts(&mut splitter));
         let mut names: Vec<_> = parts.map(|part| name_of(&part.apgcode, Rule::LIFE).unwrap_or("?")).collect();

@@ -1,6 +1,6 @@
 //! When a pattern settles.
 
-use super::{Result, Settled, Watch, cycle, escape};
+use super::{Cursor, Result, Settled, cycle, escape};
 use crate::{model::Universe, simulation::Simulation};
 
 /// Runs until the pattern has become periodic: on a torus as a whole, and on the plane apart from
@@ -18,9 +18,9 @@ use crate::{model::Universe, simulation::Simulation};
 /// ```
 pub fn settle(simulation: &mut Simulation, most: u128, mut go_on: impl FnMut(f64) -> bool) -> Result<Option<Settled>> {
     let universe = simulation.universe();
-    let mut watch = Watch::new(simulation, &mut go_on);
+    let mut cursor = Cursor::new(simulation, &mut go_on);
     match universe {
-        Universe::Torus(_) => cycle::settle(&mut watch, most),
-        Universe::Plane => escape::settle(&mut watch, most),
+        Universe::Torus(_) => cycle::settle(&mut cursor, most),
+        Universe::Plane => escape::settle(&mut cursor, most),
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
-/// A GPU is busy with one torus only if it has at least this many cells.
+/// One torus keeps a GPU busy only if it has at least this many cells.
 const FILLS_A_GPU: u64 = 2048 * 2048;
 
 /// How a batch of soups is run. None of it changes a result.
@@ -45,9 +45,9 @@ impl Soups {
         mut go_on: impl FnMut(u64) -> bool,
     ) -> Result<Vec<State>> {
         // A worker holds its torus twice over, and some copies.
-        let fitting = (memory::total() / torus.area().saturating_mul(4)).try_into().unwrap_or(usize::MAX);
+        let most_workers = (memory::total() / torus.area().saturating_mul(4)).try_into().unwrap_or(usize::MAX);
         let threads = self.threads.unwrap_or_else(rayon::current_num_threads).max(1);
-        let workers = threads.min(fitting).min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
+        let workers = threads.min(most_workers).min(jobs.size_hint().1.unwrap_or(usize::MAX)).max(1);
         let pool_of = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other);
         // The workers would share one GPU, so that is compared with all their threads together.
         let named = self.engine.or((torus.area() < FILLS_A_GPU).then_some(EngineKind::Cpu));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Result, Settled, Soups, Watch, cycle};
+use super::{Cursor, Result, Settled, Soups, cycle};
 use crate::{
     model::{Rule, Soup, Torus},
     simulation::{Simulation, Start},
@@ -11,11 +11,11 @@ use crate::{
 /// A torus with at least this share of its cells alive is full.
 const FULL: f64 = 0.9;
 /// Many small oscillators can have a common period that is out of reach. So a torus that has not
-/// repeated is still calm if less than this share of it differs so many generations later.
+/// repeated still oscillates if less than this share of it differs `CALM_LAG` generations later.
 const CALM: f64 = 0.01;
 const CALM_LAG: u128 = 840;
 
-/// How a soup ends, in a word. The first that applies is the one.
+/// How a soup ends, in a word: the first of these that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "lowercase"))]
 pub enum Verdict {
@@ -51,12 +51,12 @@ pub struct Ending {
     pub activity: f64,
     /// Its final cycle, if that was reached.
     pub settled: Option<Settled>,
-    /// All that, in a word.
+    /// How it ended, in a word.
     pub verdict: Verdict,
 }
 
 /// Runs each soup under its rule for up to `most` generations, and returns their endings in order.
-/// `go_on` hears how many are done. If it stops the sweep, the others have none.
+/// `go_on` hears how many are done. If it stops the sweep, the unfinished soups have no ending.
 pub fn sweep(
     torus: Torus,
     runs: &[(Rule, Soup)],
@@ -72,7 +72,7 @@ pub fn sweep(
         let (rule, soup) = runs[index];
         simulation.set_rule(rule)?;
         simulation.load(Start::Soup(soup))?;
-        ended.push((index, ending(&mut Watch::new(simulation, go_on), torus, most)?));
+        ended.push((index, ending(&mut Cursor::new(simulation, go_on), torus, most)?));
         Ok(())
     };
     let mut endings = vec![None; runs.len()];
@@ -82,13 +82,13 @@ pub fn sweep(
     Ok(endings)
 }
 
-fn ending(watch: &mut Watch<'_>, torus: Torus, most: u128) -> Result<Ending> {
-    let settled = cycle::settle(watch, most)?;
-    let first = watch.simulation.engine().read(torus.rect())?;
+fn ending(cursor: &mut Cursor<'_>, torus: Torus, most: u128) -> Result<Ending> {
+    let settled = cycle::settle(cursor, most)?;
+    let first = cursor.simulation.engine().read(torus.rect())?;
     // The density so many generations on, and the share of the cells that differ from the first.
     let mut after = |generations| -> Result<(f64, f64)> {
-        watch.run(generations)?;
-        let cells = watch.simulation.engine().read(torus.rect())?;
+        cursor.run(generations)?;
+        let cells = cursor.simulation.engine().read(torus.rect())?;
         let differing: u64 =
             first.words().iter().zip(cells.words()).map(|(a, b)| u64::from((a ^ b).count_ones())).sum();
         Ok((cells.measure().population as f64 / torus.area() as f64, differing as f64 / torus.area() as f64))

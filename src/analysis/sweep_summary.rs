@@ -12,19 +12,19 @@ pub struct SweepSummary {
     pub rule: String,
     /// The share of cells that were alive at the start.
     pub density: f64,
-    /// The commonest, or on a tie the later in [`Verdict::ALL`].
+    /// The commonest verdict, or on a tie the later in [`Verdict::ALL`].
     pub verdict: Verdict,
     /// The share of cells that were alive at the end.
     pub final_density: f64,
-    /// Its standard deviation.
+    /// The standard deviation of `final_density`.
     pub final_density_sd: f64,
     /// The share of cells that would change in the next generation.
     pub activity: f64,
-    /// Its standard deviation.
+    /// The standard deviation of `activity`.
     pub activity_sd: f64,
     /// The generation at which they settled, over those that did.
     pub settled_at: Option<f64>,
-    /// Its standard deviation.
+    /// The standard deviation of `settled_at`.
     pub settled_at_sd: Option<f64>,
     /// How many soups were run.
     pub soups: usize,
@@ -42,7 +42,7 @@ pub struct SweepSummary {
     pub chaotic: usize,
     /// The size of the torus.
     pub universe: String,
-    /// The first soup's.
+    /// The seed of the first soup.
     pub seed: u64,
 }
 
@@ -86,7 +86,10 @@ impl SweepSummary {
 }
 
 fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> Option<(f64, f64)> {
-    let count = Some(values.clone().count() as f64).filter(|&count| count > 0.0)?;
+    let count = values.clone().count() as f64;
+    if count == 0.0 {
+        return None;
+    }
     let mean = values.clone().sum::<f64>() / count;
     Some((mean, (values.map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0).max(1.0)).sqrt()))
 }

@@ -12,7 +12,7 @@ use crate::format::{self, Document, Fault, ReadError};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// It looks like a name, and is none.
+    /// It looks like a name, but no file or built-in pattern has that name.
     #[error("there is no file or pattern called {name:?}; did you mean {nearest}?")]
     Unknown {
         /// What was asked for.
@@ -20,10 +20,10 @@ pub enum LoadError {
         /// The built-in name that is most like it.
         nearest: &'static str,
     },
-    /// It looks like an apgcode, and is none.
+    /// It looks like an apgcode, but cannot be decoded.
     #[error("{} {}", if matches!(.1, Fault::Class(_)) { "cannot run" } else { "bad apgcode" }, .0)]
     Apgcode(String, #[source] Fault),
-    /// It looks like RLE, and is none.
+    /// It looks like RLE, but cannot be read.
     #[error("bad RLE")]
     Rle(#[source] ReadError),
     /// It is a folder.

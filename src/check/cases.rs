@@ -9,27 +9,27 @@ use crate::{
 const HIGHLIFE: Rule = Rule::from_masks(0b100_1000, 0b1100);
 /// Under this rule, empty space comes alive.
 const WITH_B0: Rule = Rule::from_masks(0b10_1011, 0b1_1001_0101);
-/// The most that any known card allows.
+/// The longest side of a texture that any known card allows.
 const LARGEST_TEXTURE: u32 = 32768;
 
 pub(super) struct Case {
     pub torus: Torus,
     pub rule: Rule,
     /// Where there is soup.
-    sown: Rect,
-    /// After one generation alone.
+    soup_rect: Rect,
+    /// How many generations are run after a first, single one.
     generations: u128,
 }
 
 fn filled(width: u32, height: u32, generations: u128) -> Case {
     let torus = Torus::new(width.into(), height.into()).expect("the sides are in range");
-    Case { torus, rule: Rule::LIFE, sown: torus.rect(), generations }
+    Case { torus, rule: Rule::LIFE, soup_rect: torus.rect(), generations }
 }
 
 /// A patch that grows over both seams, into tiles that are asleep.
 fn in_a_corner(width: u32, height: u32, generations: u128) -> Case {
     let case = filled(width, height, generations);
-    Case { sown: Rect::new(case.sown.left, case.sown.top, 40, 40), ..case }
+    Case { soup_rect: Rect::new(case.soup_rect.left, case.soup_rect.top, 40, 40), ..case }
 }
 
 pub(super) fn ordinary() -> [Case; 11] {
@@ -49,29 +49,29 @@ pub(super) fn ordinary() -> [Case; 11] {
     ]
 }
 
-/// For textures of up to so many texels a side.
+/// Cases that do not fit in one texture of `side` texels a side.
 pub(super) fn larger_than_a_texture(side: u32) -> [Case; 2] {
     // An adapter may claim any size, and the reference engine must still get through these.
     let side = side.min(LARGEST_TEXTURE);
     [filled(37, 2 * side + 5, 6), filled(128 * side + 131, 1, 6)]
 }
 
-/// Many tiles of the CPU's, and many slabs under [`cramped_limits`](super::cramped_limits).
+/// Cases that span many of the CPU engine's tiles, and many slabs under [`cramped_limits`](super::cramped_limits).
 pub(super) fn split() -> [Case; 2] {
     [filled(2500, 331, 30), filled(100, 3001, 30)]
 }
 
-/// Those that run on the plane as they do on their torus.
+/// Cases that run on the plane as they do on their torus.
 pub(super) fn clear_of_the_edges() -> [Case; 2] {
-    [Rule::LIFE, HIGHLIFE].map(|rule| Case { rule, sown: Rect::centred(70, 50), ..filled(300, 300, 100) })
+    [Rule::LIFE, HIGHLIFE].map(|rule| Case { rule, soup_rect: Rect::centred(70, 50), ..filled(300, 300, 100) })
 }
 
 impl Case {
-    /// Runs it on an empty engine, and compares what that says with the reference.
+    /// Runs the case on an empty engine, and compares the results with the reference engine's.
     pub fn check(&self, engine: &mut dyn Engine) -> Result<(), CheckError> {
-        let Self { torus, rule, sown, generations } = *self;
+        let Self { torus, rule, soup_rect, generations } = *self;
         let reference: &mut dyn Engine = &mut ReferenceEngine::new(torus, rule)?;
-        let soup = Soup { density: Density::DEFAULT, seed: torus.area(), rect: sown };
+        let soup = Soup { density: Density::DEFAULT, seed: torus.area(), rect: soup_rect };
         engine.apply(&Change::Sow(soup))?;
         reference.apply(&Change::Sow(soup))?;
         let wrong = |what| Err(CheckError::Wrong { what, torus, rule });

@@ -15,7 +15,7 @@ pub enum CheckError {
     /// It gave a wrong answer.
     #[error("the {what} differ from the reference engine's on a {torus} torus under {rule}")]
     Wrong {
-        /// Cells, counts or views.
+        /// What differs: cells, counts or views.
         what: &'static str,
         /// The reference engine's size.
         torus: Torus,

@@ -1,4 +1,4 @@
-//! Holding this machine's engines to the reference engine, and finding how fast they are.
+//! Checking this machine's engines against the reference engine, and finding how fast they are.
 
 mod cases;
 mod error;
@@ -19,7 +19,7 @@ use crate::{
     model::{Density, Rule, Soup, Torus},
 };
 
-/// For warming up, and again for being timed.
+/// How long an engine warms up, and then how long it is timed.
 const TIMING: Duration = Duration::from_millis(250);
 /// A whole number of passes for every kernel.
 const ROUND: u128 = 96;

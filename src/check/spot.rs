@@ -17,19 +17,19 @@ pub fn spot_check(engine: &mut dyn Engine, rule: Rule) -> Result<(), CheckError>
     let side = |cells: u64| cells.min(CHECKED_SIDE + 2 * GENERATIONS);
     let patch = Torus::new(side(whole.width()), side(whole.height())).expect("the sides are in range");
     // The patch's own seams spoil the cells near them, unless they are the torus's.
-    let sound = |patch: u32, cells: u64| if u64::from(patch) == cells { cells } else { CHECKED_SIDE };
-    let checked = Rect::centred(sound(patch.width(), whole.width()), sound(patch.height(), whole.height()));
+    let valid_side = |patch: u32, cells: u64| if u64::from(patch) == cells { cells } else { CHECKED_SIDE };
+    let checked = Rect::centred(valid_side(patch.width(), whole.width()), valid_side(patch.height(), whole.height()));
 
     let mut expected = Vec::new();
     for place in std::iter::once(whole.corner()).chain(first_and_last_cells(engine)?) {
         let mut reference = ReferenceEngine::new(patch, rule)?;
-        reference.apply(&Change::Write(read_round(engine, place, patch.rect())?))?;
+        reference.apply(&Change::Write(read_wrapped(engine, place, patch.rect())?))?;
         engine::run(&mut reference, GENERATIONS.into())?;
         expected.push((place, reference.read(checked)?));
     }
     engine::run(engine, GENERATIONS.into())?;
     for (place, cells) in expected {
-        if read_round(engine, place, checked)? != cells {
+        if read_wrapped(engine, place, checked)? != cells {
             let torus = engine.universe().torus().unwrap_or(patch);
             return Err(CheckError::Wrong { what: "cells", torus, rule });
         }
@@ -48,7 +48,7 @@ fn first_and_last_cells(engine: &mut dyn Engine) -> engine::Result<Vec<Point>> {
 }
 
 /// The cells of a rectangle that is counted from a place on the torus, and wraps.
-fn read_round(engine: &mut dyn Engine, place: Point, rect: Rect) -> engine::Result<Tile> {
+fn read_wrapped(engine: &mut dyn Engine, place: Point, rect: Rect) -> engine::Result<Tile> {
     let mut tile = Tile::empty(rect);
     for piece in engine.universe().pieces(rect.moved(place.x, place.y)) {
         tile.overlay(&piece.moved_back(engine.read(piece.rect)?).moved(-place.x, -place.y));

@@ -20,9 +20,9 @@ pub(super) struct Tags {
     pub comment: &'static str,
 }
 
-/// Those of RLE and macrocell.
+/// The tags of RLE and macrocell.
 pub(super) const HASH_TAGS: Tags = Tags { name: "#N ", author: "#O ", comment: "#C " };
-/// Those of plaintext.
+/// The tags of plaintext.
 pub(super) const BANG_TAGS: Tags = Tags { name: "!Name: ", author: "!Author: ", comment: "!" };
 
 /// Longer lines are wrapped as they are written. Golly cannot read one of 10,000 bytes.
@@ -74,7 +74,9 @@ impl About {
             (_, Some(author), _) if self.author.is_none() => self.author = Some(clean(author.trim())),
             (.., Some(text)) | (Some(text), ..) | (_, Some(text), _) => {
                 self.bytes += text.len() + size_of::<String>();
-                self.comments.extend((self.bytes <= MOST_BYTES).then(|| clean(text)));
+                if self.bytes <= MOST_BYTES {
+                    self.comments.push(clean(text));
+                }
             }
             (None, None, None) => return false,
         }

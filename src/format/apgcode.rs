@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use super::{Document, Fault, ReadError, lines::Lines};
-use crate::model::{Cells, Point, Rect, Scatter, Symmetry, Tile};
+use crate::model::{Cells, Point, Rect, Symmetry, Tile, UnorderedPatternBuilder};
 
 /// The pattern that a code such as `xq4_153` stands for, or `None` if the text is not shaped like one.
 pub fn decode(code: &str) -> Option<Result<Document, Fault>> {
@@ -41,7 +41,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     found.map(|(_, document)| document).ok_or(ReadError::NoPattern)
 }
 
-/// `xq`, 4 and `153` of `xq4_153`.
+/// Splits a code such as `xq4_153` into `xq`, 4 and `153`.
 fn parts(code: &str) -> Option<(&str, u64, &str)> {
     let (prefix, columns) = code.split_once('_')?;
     let (kind, number) = prefix.split_at_checked(2).filter(|(kind, _)| ["xs", "xp", "xq"].contains(kind))?;
@@ -71,7 +71,7 @@ fn cells(columns: &str) -> Result<Cells, Fault> {
             .map(i64::from)
             .ok_or(Fault::Character(byte, "an apgcode has only digits and letters"))
     };
-    let (mut cells, mut x, mut top) = (Scatter::default(), 0, 0);
+    let (mut cells, mut x, mut top) = (UnorderedPatternBuilder::default(), 0, 0);
     let mut bytes = columns.bytes().map(|byte| byte.to_ascii_lowercase());
     while let Some(byte) = bytes.next() {
         match byte {
@@ -115,7 +115,9 @@ fn columns(tile: &Tile) -> String {
                 }
                 blanks -= run;
             }
-            text.extend((column != 0).then(|| digit(column)));
+            if column != 0 {
+                text.push(digit(column));
+            }
         }
         text
     };

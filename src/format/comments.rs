@@ -29,7 +29,7 @@ impl Comments {
         if let Some(corner) = point(rest).filter(|_| ["#P", "#p", "#R", "#r"].contains(&tag)) {
             self.corner = Some(corner.map_err(|fault| fault.at(number))?);
         } else if let Some(rule) = rule_claimed_by(line) {
-            match self.header.read_rule(without_a_gloss(rule)) {
+            match self.header.read_rule(without_annotation(rule)) {
                 Ok(states) => self.states = states,
                 Err(fault) => _ = self.bad_rule.get_or_insert(fault.at(number)),
             }
@@ -51,7 +51,7 @@ impl Comments {
         self.bad_rule.take().map_or(Ok(self.states), Err)
     }
 
-    /// For a format that has only two states.
+    /// The header and the comments, for a format that has only two states.
     pub fn finish(mut self) -> Result<(Header, About), ReadError> {
         self.states()?;
         Ok((self.header, self.about))
@@ -90,16 +90,17 @@ pub(super) fn rule_claimed_by(line: &str) -> Option<&str> {
     })
 }
 
-/// The rule alone, out of `B36/S23 (HighLife)` or `HighLife - B36/S23`. A gloss that could change
+/// The rule alone, out of `B36/S23 (HighLife)` or `HighLife - B36/S23`. An annotation that could change
 /// its meaning stays, so that the rule is refused.
-fn without_a_gloss(text: &str) -> &str {
+fn without_annotation(text: &str) -> &str {
     const OTHER_FAMILIES: [&str; 5] = ["hex", "neumann", "triang", "generations", "state"];
     let split = [" (", "(", " - ", ", ", "; "].into_iter().find_map(|between| text.split_once(between));
     let Some((first, second)) = split else { return text };
     let (first, second) = (first.trim(), second.trim_end_matches([')', '.']).trim());
-    let is_harmless = |gloss: &str| {
-        let gloss = gloss.to_lowercase();
-        !gloss.contains(|c: char| c.is_ascii_digit()) && !OTHER_FAMILIES.iter().any(|word| gloss.contains(word))
+    let is_harmless = |annotation: &str| {
+        let annotation = annotation.to_lowercase();
+        !annotation.contains(|c: char| c.is_ascii_digit())
+            && !OTHER_FAMILIES.iter().any(|word| annotation.contains(word))
     };
     match (first.parse::<Rule>(), second.parse::<Rule>()) {
         (Ok(one), Ok(other)) if one == other => first,
@@ -112,7 +113,7 @@ fn without_a_gloss(text: &str) -> &str {
 /// `! Rule: …` is how plaintext is written with a comment that only mentions a rule.
 fn warn_of_a_remark_on_a_rule(line: &str) {
     if let Some(remark) = line.strip_prefix("! ")
-        && rule_claimed_by(&format!("!{remark}")).is_some_and(|rule| without_a_gloss(rule).parse() != Ok(Rule::LIFE))
+        && rule_claimed_by(&format!("!{remark}")).is_some_and(|rule| without_annotation(rule).parse() != Ok(Rule::LIFE))
     {
         log::warn!("{line:?} is only a comment; to make it the pattern's rule, take out the space after the !");
     }

@@ -23,8 +23,8 @@ impl From<Cells> for Document {
 }
 
 impl Document {
-    /// The contents of an RLE or macrocell file that lists these cells.
-    pub(super) fn as_golly_means_it(header: Header, about: About, listed: Cells) -> Self {
+    /// The contents of an RLE or macrocell file that lists these cells, which under a B0 rule may be the dead ones.
+    pub(super) fn from_listed_cells(header: Header, about: About, listed: Cells) -> Self {
         let cells = if header.golly_lists_dead_cells() { Cells::all_but(listed) } else { listed };
         Self { header, about, cells, frame: None }
     }

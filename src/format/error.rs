@@ -11,7 +11,7 @@ use crate::{
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
-    /// The bytes could not be had.
+    /// Reading the input failed.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The text is in no format that is read.

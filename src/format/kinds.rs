@@ -46,7 +46,7 @@ pub enum Unsuitable {
 }
 
 impl Format {
-    /// Whether it has a place for the rule, the torus and the generation.
+    /// Whether the format has a place for the rule, the torus and the generation.
     pub fn holds_a_run(self) -> bool {
         !matches!(self, Self::Plaintext | Self::Life106)
     }
@@ -71,7 +71,7 @@ impl Format {
         if fits(self) { Ok(()) } else { Err(Unsuitable::Size { population, extent, instead }) }
     }
 
-    /// Whether it has every cell of a rectangle, dead ones too.
+    /// Whether the format writes every cell of a rectangle, dead ones too.
     pub(crate) fn is_picture(self) -> bool {
         matches!(self, Self::Plaintext | Self::Pbm)
     }

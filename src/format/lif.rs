@@ -9,7 +9,7 @@ use super::{
     lines::Lines,
     plaintext,
 };
-use crate::model::{Cells, Point, Rule, Scatter, Tile, Universe};
+use crate::model::{Cells, Point, Rule, Tile, Universe, UnorderedPatternBuilder};
 
 const TAGS: Tags = Tags { name: "#D Name: ", author: "#D Author: ", comment: "#D " };
 const OTHER_COMMENT: Tags = Tags { comment: "#C ", ..TAGS };
@@ -38,7 +38,7 @@ pub(super) fn recognises(line: &str) -> Option<Version> {
 #[derive(Default)]
 struct Reader {
     document: Document,
-    cells: Scatter,
+    cells: UnorderedPatternBuilder,
     /// Where the next row of a block goes, once a block has said.
     cursor: Option<Point>,
     placed: bool,

@@ -16,7 +16,7 @@ pub(super) struct Lines<R> {
     place: Place,
 }
 
-/// Where the input stands, as to the present line.
+/// The input's position relative to the present line.
 #[derive(Clone, Copy, PartialEq)]
 enum Place {
     Within,
@@ -26,7 +26,7 @@ enum Place {
 }
 
 /// Bytes as text, with plain spaces for the no-break ones that come from web pages.
-pub(super) fn tidy(bytes: &[u8]) -> String {
+pub(super) fn to_text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).replace('\u{a0}', " ")
 }
 
@@ -35,7 +35,7 @@ fn is_line_end(byte: &u8) -> bool {
 }
 
 impl<R: BufRead> Lines<R> {
-    /// Stands before the line that has this number.
+    /// Starts before the line that has this number.
     pub fn new(input: R, first_number: u64) -> Self {
         Self { input, bytes: Vec::new(), number: first_number - 1, place: Place::Before }
     }
@@ -72,7 +72,7 @@ impl<R: BufRead> Lines<R> {
 
     /// The first part of the line, without its indentation.
     pub fn text(&self) -> String {
-        tidy(&self.bytes).trim().into()
+        to_text(&self.bytes).trim().into()
     }
 
     /// Like [`text`](Self::text), but all of it.
@@ -88,7 +88,7 @@ impl<R: BufRead> Lines<R> {
         if self.bytes.len() == LONGEST_LINE {
             return Err(Fault::Malformed("a line may have 2^25 characters at most").at(self.number));
         }
-        Ok(tidy(&self.bytes))
+        Ok(to_text(&self.bytes))
     }
 
     /// Puts this in place of what has been read of the line.
@@ -102,7 +102,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     pub fn indent(&self) -> usize {
-        tidy(&self.bytes[..self.bytes.len().min(FIRST_PART)]).chars().take_while(|c| c.is_whitespace()).count()
+        to_text(&self.bytes[..self.bytes.len().min(FIRST_PART)]).chars().take_while(|c| c.is_whitespace()).count()
     }
 
     /// Everything from the start of this line on.

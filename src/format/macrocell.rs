@@ -13,7 +13,7 @@ pub(super) const SIGNATURE: &str = "[M2]";
 /// A line's node. Files of rules with more than two states have nodes below the size of a leaf.
 #[derive(Clone, Copy)]
 enum Node {
-    /// Its cells, in the corner of a leaf.
+    /// A node smaller than a leaf, with its cells in a leaf's top-left corner.
     Small {
         level: u32,
         cells: u64,
@@ -62,11 +62,11 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
         }
     };
     let tree = reader.builder.finish(root).ok_or(Fault::TooFar.at(lines.number - 1))?;
-    Ok(Document::as_golly_means_it(reader.header, reader.about, Cells::from(tree)))
+    Ok(Document::from_listed_cells(reader.header, reader.about, Cells::from(tree)))
 }
 
-/// How many nodes a file has, if its first line says. Without that, one that is cut short after its
-/// highest node so far looks whole.
+/// How many nodes a file has, if its first line says. Without that count, a file that is cut short just
+/// after its highest node so far looks whole.
 fn node_count(first_line: &str) -> Option<usize> {
     first_line.split_once("(toruslife) ")?.1.strip_suffix(" nodes")?.parse().ok()
 }
@@ -86,7 +86,7 @@ impl Reader {
             [b'0'..=b'9', ..] => self.read_branch(line)?,
             cells => Node::Stored { level: Quad::LEAF_LEVEL, number: self.builder.add(Quad::Leaf(leaf(cells)?)) },
         };
-        // The line's node, the tree's, and the entry that finds that.
+        // Bytes for the line's node, the tree's node, and the tree's hash-map entry.
         self.budget.spend(96)?;
         self.nodes.push(node);
         Ok(())

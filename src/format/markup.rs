@@ -1,15 +1,15 @@
 //! Taking quotation marks and code fences off the lines of a text.
 
 use super::{
-    lines::tidy,
+    lines::to_text,
     rle,
     syntax::{LineKind, Syntax},
 };
 
-/// Those of BBCode, HTML and Markdown. The longer of two that start alike comes first.
+/// The code fences of BBCode, HTML and Markdown. The longer of two that start alike comes first.
 const FENCES: [&str; 11] =
     ["[code]", "[/code]", "[quote]", "[/quote]", "<pre>", "</pre>", "<code>", "</code>", "~~~", "```", "`"];
-/// A file that has had its line ends converted twice has the first.
+/// CR CR LF comes from a file whose line ends have been converted twice.
 const LINE_ENDS: [&[u8]; 4] = [b"\r\r\n", b"\r\n", b"\r", b"\n"];
 
 /// A line, or the part of one between fences.
@@ -25,7 +25,7 @@ pub(super) struct Line<'a> {
 
 impl Line<'_> {
     pub fn text(&self) -> String {
-        tidy(self.bytes).trim().into()
+        to_text(self.bytes).trim().into()
     }
 
     fn classified(self) -> Self {
@@ -42,7 +42,7 @@ pub(super) fn lines_of(mut text: &[u8]) -> Vec<Line<'_>> {
         let (depth, bytes) = unquoted(whole);
         split_at_fences(Line { number, depth, bytes, ending, kind: LineKind::Blank }.classified(), &mut lines);
     }
-    free_swallowed_headers(&lines)
+    split_off_inline_headers(&lines)
 }
 
 fn unquoted(mut bytes: &[u8]) -> (usize, &[u8]) {
@@ -76,27 +76,28 @@ fn first_fence(bytes: &[u8]) -> Option<(usize, usize)> {
 }
 
 /// Where line ends have been lost, an RLE header may follow a comment or a sentence on one line.
-fn free_swallowed_headers<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    let (mut freed, mut next) = (Vec::with_capacity(lines.len()), None);
+fn split_off_inline_headers<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    let (mut split, mut next) = (Vec::with_capacity(lines.len()), None);
     for &line in lines.iter().rev() {
-        match swallowed_header(&line, next) {
+        match inline_header(&line, next) {
             Some(start) => {
-                freed.push(Line { bytes: &line.bytes[start..], ..line }.classified());
-                next = freed.last().map(|header| header.kind);
-                freed.push(Line { bytes: &line.bytes[..start], ending: b"\n", ..line }.classified());
+                split.push(Line { bytes: &line.bytes[start..], ..line }.classified());
+                next = split.last().map(|header| header.kind);
+                split.push(Line { bytes: &line.bytes[..start], ending: b"\n", ..line }.classified());
             }
-            None => freed.push(line),
+            None => split.push(line),
         }
         if !matches!(line.kind, LineKind::Blank | LineKind::Comment) {
-            next = freed.last().map(|line| line.kind);
+            next = split.last().map(|line| line.kind);
         }
     }
-    freed.reverse();
-    freed
+    split.reverse();
+    split
 }
 
-/// Where it starts. `next` is the kind of the next line that is neither blank nor a comment.
-fn swallowed_header(line: &Line<'_>, next: Option<LineKind>) -> Option<usize> {
+/// Where an RLE header starts in the middle of `line`. `next` is the kind of the next line that is
+/// neither blank nor a comment.
+fn inline_header(line: &Line<'_>, next: Option<LineKind>) -> Option<usize> {
     let cells_come_next = next == Some(LineKind::Cells(Syntax::Rle));
     let may_hold_one = match line.kind {
         LineKind::Prose | LineKind::Doubtful => true,

@@ -39,4 +39,4 @@ pub use kinds::{Format, Unsuitable};
 pub use output::{Draft, Output};
 pub use read::read;
 pub use write::WriteError;
-pub(crate) use write::{Source, write};
+pub(crate) use write::{CellsToWrite, write};

@@ -4,7 +4,7 @@ use super::Document;
 use crate::model::{Cut, Measurement, State, Universe};
 
 impl Document {
-    /// Makes it a pattern for another universe. What lay over a seam of its own is made whole.
+    /// Makes the document a pattern for another universe. What lay over a seam of its own torus is made whole.
     pub fn move_to(&mut self, universe: Universe) -> Cut {
         let own = self.header.universe();
         if own == universe || !own.is_bounded() {

@@ -4,7 +4,7 @@
 use std::io::BufRead;
 
 use super::{Document, Fault, ReadError, comments::Comments, header::checked_point, lines::Lines};
-use crate::model::{Cells, Point, Scatter};
+use crate::model::{Cells, Point, UnorderedPatternBuilder};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
@@ -28,7 +28,7 @@ enum Layout {
 #[derive(Default)]
 struct Table {
     layout: Option<Layout>,
-    cells: Scatter,
+    cells: UnorderedPatternBuilder,
     y: i64,
     /// Set while coordinates could just as well be a grid two cells wide.
     is_ambiguous: bool,
@@ -86,7 +86,7 @@ impl Table {
         self.add_row(&fields.into_iter().map(value).collect::<Result<Vec<_>, _>>()?)
     }
 
-    /// A part of a line, up to a closing bracket or the end.
+    /// Reads a part of a line, up to a closing bracket or the end.
     fn read_bracketed(&mut self, part: &str) -> Result<(), Fault> {
         self.depth += part.matches(OPENING).count();
         if self.depth > 2 {
@@ -130,9 +130,10 @@ impl Table {
             return Ok(());
         }
         self.is_ambiguous = matches!(row, [Some(_), Some(_)]);
-        self.layout = Some(match self.is_ambiguous {
-            true => Layout::Coordinates { y_is_first: false },
-            false => Layout::Grid { width: row.len(), has_row_numbers: false },
+        self.layout = Some(if self.is_ambiguous {
+            Layout::Coordinates { y_is_first: false }
+        } else {
+            Layout::Grid { width: row.len(), has_row_numbers: false }
         });
         self.add_row(row)
     }

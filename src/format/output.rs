@@ -16,7 +16,7 @@ const MOST_LINKS: usize = 40;
 #[derive(Clone, Debug)]
 pub struct Output {
     path: PathBuf,
-    /// Where finished drafts go that cannot take the file's place. Each replaces the last.
+    /// The path for a finished draft that cannot take the file's place. Each such draft replaces the last.
     spare: Arc<OnceLock<PathBuf>>,
 }
 
@@ -106,7 +106,7 @@ fn remove_if_abandoned(draft: &Path) {
     let is_unfinished =
         fs::symlink_metadata(draft).is_ok_and(|found| found.is_file() && !found.permissions().readonly());
     if is_unfinished && File::open(draft).is_ok_and(|file| file.try_lock().is_ok()) {
-        // If it stays, the next name is used.
+        // If removal fails, the next name is used.
         let _ = fs::remove_file(draft);
     }
 }
@@ -115,7 +115,7 @@ fn remove_if_abandoned(draft: &Path) {
 #[derive(Debug)]
 pub struct Draft {
     file: File,
-    /// Its path, for as long as it is ours to remove.
+    /// The draft's path, for as long as dropping the draft should remove it.
     hidden: Option<PathBuf>,
     output: Output,
 }
@@ -154,7 +154,7 @@ impl Draft {
         Ok(made_way)
     }
 
-    /// Gives it a name that can be seen if it can, and returns the one that it has.
+    /// Keeps a draft that could not be put in place, under a visible name if possible, and returns its path.
     fn keep(&self, hidden: &Path) -> PathBuf {
         let spare = self.output.spare.get().cloned().map_or_else(|| self.output.reserve_sibling("new"), Ok);
         if let Ok(spare) = spare

@@ -62,7 +62,9 @@ pub(super) fn read(input: impl BufRead) -> Result<Document, ReadError> {
                 outcome => outcome?,
             }
         }
-        tiles.extend(tile.words().iter().any(|&word| word != 0).then_some(tile));
+        if !tile.is_empty() {
+            tiles.push(tile);
+        }
     }
     Ok(Document { cells: Cells::from(Pattern::from_tiles(tiles)), ..reader.document })
 }
@@ -79,7 +81,10 @@ impl<R: BufRead> Reader<R> {
             let mut line = vec![byte];
             let rest = self.input.by_ref().bytes().take_while(|byte| !matches!(byte, Ok(b'\r' | b'\n')));
             for byte in rest {
-                line.extend(Some(byte?).filter(|_| line.len() < LONGEST_COMMENT));
+                let byte = byte?;
+                if line.len() < LONGEST_COMMENT {
+                    line.push(byte);
+                }
             }
             self.read_comment(String::from_utf8_lossy(&line).trim()).map_err(|fault| self.fault(fault))?;
             byte = b'\n';

@@ -40,15 +40,15 @@ pub(super) fn words(row: &str, hash: Hash) -> impl Iterator<Item = Result<u64, F
 /// Notices a picture that has both `X` and `O`, of which either may be the dead cells.
 #[derive(Default)]
 pub(super) struct Letters {
-    crosses: bool,
-    noughts: bool,
+    has_x: bool,
+    has_o: bool,
 }
 
 impl Letters {
     pub fn check(&mut self, row: &str) -> Result<(), Fault> {
-        self.crosses |= row.contains('X') || row.contains('x');
-        self.noughts = self.noughts || row.contains(['O', 'o', '*']);
-        if self.crosses && self.noughts {
+        self.has_x |= row.contains('X') || row.contains('x');
+        self.has_o = self.has_o || row.contains(['O', 'o', '*']);
+        if self.has_x && self.has_o {
             return Err(Fault::Malformed("X and O may not both be alive; write . for dead and O for alive"));
         }
         Ok(())
@@ -59,9 +59,9 @@ impl Letters {
 #[derive(Default)]
 pub(super) struct Indentation {
     least: Option<usize>,
-    /// The deepest before a `.`, which is surely indentation.
+    /// The deepest indent before a `.`, which cannot stand for dead cells.
     before_dead: usize,
-    /// The deepest before a live cell, and its line.
+    /// The deepest indent before a live cell, and its line.
     before_alive: (usize, u64),
 }
 

@@ -16,7 +16,7 @@ use super::{
 pub(super) struct Passage {
     pub syntax: Syntax,
     pub first_line: u64,
-    /// Without its markup.
+    /// The pattern's lines, without their markup.
     pub text: Vec<u8>,
     /// Whether it takes in the last line searched, so that whatever follows belongs to it too.
     pub runs_to_the_end: bool,
@@ -29,7 +29,7 @@ struct Candidate {
 
 pub(super) fn find(text: &[u8]) -> Result<Passage, ReadError> {
     let mut lines = markup::lines_of(text);
-    settle_doubts(&mut lines);
+    reclassify_doubtful_lines(&mut lines);
     let Candidate { syntax, lines: chosen } = match with_an_opening(&lines)? {
         Some(candidate) => candidate,
         None => without_an_opening(&lines)?,
@@ -41,7 +41,7 @@ pub(super) fn find(text: &[u8]) -> Result<Passage, ReadError> {
 }
 
 /// A doubtful line is prose, unless it adjoins cells or other doubtful lines that do.
-fn settle_doubts(lines: &mut [Line<'_>]) {
+fn reclassify_doubtful_lines(lines: &mut [Line<'_>]) {
     let may_be_cells =
         |line: &Line<'_>| matches!(line.kind, LineKind::Doubtful | LineKind::Cells(_) | LineKind::Hashes);
     for run in lines.chunk_by_mut(|a, b| may_be_cells(a) && may_be_cells(b)) {
@@ -55,7 +55,7 @@ fn is_preamble(line: &Line<'_>) -> bool {
     matches!(line.kind, LineKind::Blank | LineKind::Comment | LineKind::Hashes)
 }
 
-fn several(lines: &[Line<'_>], first: &Candidate, second: &Candidate) -> ReadError {
+fn several_patterns(lines: &[Line<'_>], first: &Candidate, second: &Candidate) -> ReadError {
     let start = |candidate: &Candidate| {
         let lines = &lines[candidate.lines.clone()];
         lines.iter().find(|line| line.kind != LineKind::Blank).unwrap_or(&lines[0]).number
@@ -78,7 +78,7 @@ fn with_an_opening(lines: &[Line<'_>]) -> Result<Option<Candidate>, ReadError> {
         return Ok(Some(Candidate { lines: first.lines.start..fence.unwrap_or(lines.len()), ..first }));
     }
     match opening_from(first.lines.end) {
-        Some((opening, syntax)) => Err(several(lines, &first, &opened_at(lines, opening, syntax))),
+        Some((opening, syntax)) => Err(several_patterns(lines, &first, &opened_at(lines, opening, syntax))),
         None => Ok(Some(first)),
     }
 }
@@ -121,8 +121,8 @@ fn without_an_opening(lines: &[Line<'_>]) -> Result<Candidate, ReadError> {
         other.syntax == chosen.syntax && !is_fenced(lines, &chosen) && has_cells_with(lines, other, may_be_alive)
     };
     match candidates.iter().find(|other| is_likely(other) || may_be_its_rest(other)) {
-        Some(other) if other.lines.start < chosen.lines.start => Err(several(lines, other, &chosen)),
-        Some(other) => Err(several(lines, &chosen, other)),
+        Some(other) if other.lines.start < chosen.lines.start => Err(several_patterns(lines, other, &chosen)),
+        Some(other) => Err(several_patterns(lines, &chosen, other)),
         None => Ok(chosen),
     }
 }

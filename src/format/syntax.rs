@@ -36,7 +36,7 @@ pub(super) enum LineKind {
 }
 
 impl LineKind {
-    /// For a line with no white space at its ends.
+    /// Classifies a line that has no white space at its ends.
     pub fn of(line: &str) -> Self {
         if line.is_empty() {
             Self::Blank

@@ -16,7 +16,7 @@ const WORTH_READING_WHOLE: u128 = 1000;
 /// Why a file could not be written.
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
-    /// The bytes could not be put anywhere.
+    /// Writing the output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
     /// The format that was asked for will not do.
@@ -24,8 +24,8 @@ pub enum WriteError {
     Unsuitable(#[from] Unsuitable),
 }
 
-/// Where the cells of a file come from. On a torus, they are the live ones.
-pub(crate) trait Source {
+/// The cells that go into a file. On a torus, they are the live ones.
+pub(crate) trait CellsToWrite {
     type Error: From<io::Error> + From<Unsuitable>;
     fn measure(&mut self) -> Result<Measurement, Self::Error>;
     fn read(&mut self, rect: Rect) -> Result<Tile, Self::Error>;
@@ -35,7 +35,7 @@ pub(crate) trait Source {
 /// Cells, and a rectangle round them that a file should have in place of their bounding box.
 struct Framed<'a>(&'a Cells, Option<Rect>);
 
-impl Source for Framed<'_> {
+impl CellsToWrite for Framed<'_> {
     type Error = WriteError;
 
     fn measure(&mut self) -> Result<Measurement, WriteError> {
@@ -80,7 +80,7 @@ impl Document {
     }
 }
 
-pub(crate) fn write<S: Source>(
+pub(crate) fn write<S: CellsToWrite>(
     mut source: S,
     out: impl Write,
     format: Format,
@@ -104,7 +104,7 @@ pub(crate) fn write<S: Source>(
     })
 }
 
-fn write_in_place<S: Source>(
+fn write_in_place<S: CellsToWrite>(
     mut source: S,
     Measurement { population, bounds }: Measurement,
     mut out: impl Write,
@@ -115,7 +115,8 @@ fn write_in_place<S: Source>(
     let universe = header.universe();
     let inverted = universe.is_bounded() && format.lists_dead_cells(header);
     let listed = |cells: Tile| if inverted { cells.inverted() } else { cells };
-    let extent = if inverted || universe.is_bounded() && format == Format::Pbm {
+    let covers_whole_torus = inverted || universe.is_bounded() && format == Format::Pbm;
+    let extent = if covers_whole_torus {
         universe.rect()
     } else {
         // A picture cannot be of no cells at all.
@@ -124,7 +125,8 @@ fn write_in_place<S: Source>(
     format.check_size(universe, population, extent)?;
 
     if let Some(mut writer) = format.band_writer(&mut out, header, about, extent)? {
-        if universe.is_bounded() || format.is_picture() || extent.area() / WORTH_READING_WHOLE < population {
+        let is_dense = extent.area() / WORTH_READING_WHOLE < population;
+        if universe.is_bounded() || format.is_picture() || is_dense {
             for band in extent.bands(BAND_CELLS) {
                 writer.write(&[listed(source.read(band)?)])?;
             }

@@ -73,7 +73,7 @@ impl Cells {
         occupied.bands(BAND_CELLS).map(|band| self.to_tile(band).measure().population).sum()
     }
 
-    /// About how much memory they take.
+    /// About how much memory the cells take.
     pub fn bytes(&self) -> u64 {
         self.listed.bytes() + self.bit_planes.iter().map(Layer::bytes).sum::<u64>()
     }

@@ -47,7 +47,7 @@ impl Layer {
         }
     }
 
-    /// It is `None` for a tree that would take more than so many bytes.
+    /// The layer as tiles, or `None` for a tree that would then take more than `most_bytes`.
     pub fn into_pattern(self, mut most_bytes: u64) -> Option<Pattern> {
         if let Self::Tiles(pattern) = self {
             return Some(pattern);

@@ -1,4 +1,4 @@
-//! The values that everything else speaks in. No I/O and no GPU.
+//! The basic types: cells, geometry, rules and soups. No I/O and no GPU.
 
 mod cells;
 mod geometry;
@@ -6,7 +6,6 @@ mod layer;
 mod pattern;
 mod quadtree;
 mod rule;
-mod scatter;
 mod seam;
 mod soup;
 mod square;
@@ -14,6 +13,7 @@ mod state;
 mod symmetry;
 mod tile;
 mod universe;
+mod unordered;
 mod viewport;
 mod wrapping;
 
@@ -24,7 +24,6 @@ pub(crate) use pattern::PatternBuilder;
 pub use quadtree::Quadtree;
 pub(crate) use quadtree::{Quad, QuadtreeBuilder};
 pub use rule::{Rule, RuleError};
-pub(crate) use scatter::Scatter;
 pub use seam::Cut;
 pub(crate) use soup::threefry;
 pub use soup::{Density, DensityError, Soup};
@@ -34,5 +33,6 @@ pub use symmetry::Symmetry;
 pub(crate) use tile::low_bits;
 pub use tile::{Measurement, Tile};
 pub use universe::Universe;
+pub(crate) use unordered::UnorderedPatternBuilder;
 pub use viewport::Viewport;
 pub use wrapping::Piece;

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{Measurement, Point, Rect, Tile, wrapping::wrap};
 use crate::memory::{self, OutOfMemory};
 
-/// Live cells, held in tiles that do not overlap. Clones share those.
+/// Live cells, held in tiles that do not overlap. Clones share the tiles.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
     tiles: Arc<Vec<Tile>>,
@@ -134,11 +134,11 @@ impl PatternBuilder {
             }
             let (cluster, after) = rest.split_at(taken);
             rest = after;
-            // One long row among short ones would make a tile of nearly nothing.
+            // One long row among short ones would make a tile that is nearly all empty.
             let words: u64 = cluster.iter().map(|span| span.length() as u64).sum();
-            let hollow = rect.width() / 64 * rect.height() > (8 * words).max(Self::SMALL_TILE_WORDS);
-            for spans in cluster.chunks(if hollow { 1 } else { taken }) {
-                let rect = if hollow { rect_of(&spans[0]) } else { rect };
+            let is_sparse = rect.width() / 64 * rect.height() > (8 * words).max(Self::SMALL_TILE_WORDS);
+            for spans in cluster.chunks(if is_sparse { 1 } else { taken }) {
+                let rect = if is_sparse { rect_of(&spans[0]) } else { rect };
                 self.budget.spend(size_of::<Tile>() as u64 + rect.width() / 8 * rect.height())?;
                 let mut tile = Tile::empty(rect);
                 for span in spans {

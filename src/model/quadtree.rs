@@ -13,7 +13,7 @@ pub(crate) enum Quad {
     Leaf(u64),
     /// A square of 2^`level` cells a side.
     Branch {
-        /// One more than that of its children.
+        /// One more than its children's level.
         level: u32,
         /// North-west, north-east, south-west and south-east. Each comes before this node.
         children: [u32; 4],
@@ -69,9 +69,10 @@ impl Quadtree {
             // The southern half first, so that it comes off the stack second.
             for half in [2, 0] {
                 let quarters = strip.iter().flat_map(|&(square, node)| self.quarters(square, node).skip(half).take(2));
-                strips.extend(
-                    Some(quarters.filter(|&(_, node)| node != 0).collect::<Vec<_>>()).filter(|strip| !strip.is_empty()),
-                );
+                let occupied: Vec<_> = quarters.filter(|&(_, node)| node != 0).collect();
+                if !occupied.is_empty() {
+                    strips.push(occupied);
+                }
             }
         }
         Ok(())
@@ -192,7 +193,8 @@ impl QuadtreeBuilder {
             fold(&|cells| leaf_gaps(cells)[side].into(), &nearest) as i128
         });
         let bounds = Square::root(top.level()).inset(gaps)?;
-        // Nodes that the root does not use may hold anything. Those that it does cannot overflow.
+        // The sum saturates because nodes that the root does not use may hold anything. Those that it
+        // uses cannot overflow.
         let population = fold(&|cells| cells.count_ones().into(), &|_, counts| {
             counts.into_iter().flatten().fold(0, u128::saturating_add)
         });

@@ -4,10 +4,10 @@ use super::{Cells, Pattern, Point, Rect, Tile, Torus};
 
 /// Cells that are nearer than this over a seam are taken to belong together.
 const NEAR: i64 = 8;
-/// So are those up to this far apart, if there is several times as much room elsewhere.
+/// Cells up to this far apart over a seam belong together too, if a gap elsewhere is several times as wide.
 const FAR: i64 = 64;
 /// Cells this near have a neighbour in common.
-const IN_REACH: i64 = 2;
+const INTERACTION_RANGE: i64 = 2;
 
 /// How cells came off their torus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +15,7 @@ const IN_REACH: i64 = 2;
 pub enum Cut {
     /// Along empty rows and columns, or with no need to cut.
     Clean,
-    /// They went right round it, so some have lost their neighbours.
+    /// The cells went right round the torus, so some have lost their neighbours.
     ThroughCells,
 }
 
@@ -75,7 +75,7 @@ fn place_to_cut(occupied: &[i64], length: u32, new_length: u64) -> (Option<i64>,
     let gaps = occupied.windows(2).map(|pair| (pair[1] - pair[0], pair[1]));
     let (widest, after_widest) = gaps.max().unwrap_or((0, *first));
     let seam_splits_something = over_seam < widest.min((widest / 4).clamp(NEAR, FAR));
-    let cut = if over_seam.max(widest) > IN_REACH { Cut::Clean } else { Cut::ThroughCells };
+    let cut = if over_seam.max(widest) > INTERACTION_RANGE { Cut::Clean } else { Cut::ThroughCells };
     (seam_splits_something.then_some(after_widest), cut)
 }
 

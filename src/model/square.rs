@@ -14,7 +14,7 @@ pub(crate) struct Square {
 impl Square {
     /// The top-left cell of a root's south-east quarter, as in Golly's macrocell files.
     pub const ORIGIN: Point = Point { x: 0, y: 1 };
-    /// The highest level whose coordinates can be written down.
+    /// The highest level whose coordinates fit in an `i128`.
     pub const HIGHEST: u32 = 126;
 
     pub fn root(level: u32) -> Self {

@@ -129,7 +129,7 @@ impl Tile {
         Self::from_words(self.rect, |point| !self.word(point))
     }
 
-    /// Brings to life those of 64 cells from a point rightwards that are set, and in the tile.
+    /// Brings to life the set bits of `cells`, laid from a point rightwards. Bits outside the tile are ignored.
     pub(crate) fn add(&mut self, Point { x, y }: Point, cells: u64) {
         if cells == 0 || !(self.rect.top..self.rect.bottom).contains(&y) {
             return;

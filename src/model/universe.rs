@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Cells, Cut, Piece, Point, Rect, Square, Tile, Torus, Viewport, seam, wrapping::wrap};
 
-/// The shape of space. All wrapping goes through it.
+/// A torus or the plane. All wrapping of coordinates goes through this type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Universe {
     /// A grid whose opposite edges are joined.
@@ -46,7 +46,7 @@ impl Universe {
         self.torus().is_none_or(|torus| torus.holds(rect))
     }
 
-    /// Which of its own cells a point is, wherever that lies.
+    /// The cell that a point falls on once it is wrapped.
     pub fn cell_at(self, point: Point) -> Point {
         self.pieces(point.into()).next().map_or(point, |piece| piece.rect.corner())
     }
@@ -74,12 +74,12 @@ impl Universe {
     pub fn copies(self, rect: Rect, view: Rect) -> impl Iterator<Item = Rect> {
         let shifts = |[start, end]: [i64; 2], [view_start, view_end]: [i64; 2], side: Option<u32>| {
             let side = side.map_or(0, i64::from);
-            let laps = if side > 0 {
+            let multiples = if side > 0 {
                 (view_start - end).div_euclid(side) + 1..(view_end - start - 1).div_euclid(side) + 1
             } else {
                 0..i64::from(start < view_end && view_start < end)
             };
-            laps.map(move |lap| lap * side)
+            multiples.map(move |multiple| multiple * side)
         };
         let across = shifts([rect.left, rect.right], [view.left, view.right], self.torus().map(Torus::width));
         let down = shifts([rect.top, rect.bottom], [view.top, view.bottom], self.torus().map(Torus::height));
@@ -101,8 +101,8 @@ impl Universe {
         self.torus().is_some_and(|torus| seam::may_split(torus, bounds))
     }
 
-    /// Its cells, laid out for another universe so that what lay over a seam is whole. An axis that
-    /// is as long there stays as it is.
+    /// Lays cells of this universe out for another, so that what lay over a seam is whole. An axis that
+    /// has the same length in both stays as it is.
     pub fn cut_open(self, cells: Cells, into: Self) -> (Cells, Cut) {
         match self {
             Self::Torus(torus) => seam::cut_open(cells, torus, into.rect()),
@@ -110,7 +110,7 @@ impl Universe {
         }
     }
 
-    /// Its cells, with what lies over a seam in one piece.
+    /// Lays cells of this universe out so that what lies over a seam is in one piece.
     pub fn made_whole(self, cells: Cells) -> Cells {
         self.cut_open(cells, Self::Plane).0
     }
@@ -124,8 +124,8 @@ impl Universe {
         }
     }
 
-    /// Up to so many blocks across and down, from the one that holds a cell. That is counted from
-    /// the [anchor](Self::anchor).
+    /// A viewport of up to so many blocks across and down, from the block that holds the cell `corner`,
+    /// which is counted from the [anchor](Self::anchor).
     pub(crate) fn viewport(self, scale: u32, corner: [i128; 2], [across, down]: [u64; 2]) -> Viewport {
         let first_block = |corner: [i128; 2]| corner.map(|cell| (cell >> scale) as i64);
         let ([left, top], [across, down]) = match self {

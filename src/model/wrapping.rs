@@ -7,7 +7,7 @@ use super::{Point, Rect, Tile};
 pub struct Piece {
     /// The cells of the universe that it covers.
     pub rect: Rect,
-    /// The move that took it there.
+    /// The translation from the unwrapped rectangle to `rect`.
     pub shift: Point,
 }
 

@@ -7,7 +7,7 @@ mod machine;
 
 pub(crate) use machine::{Background, CAN_WAIT, Zeros, cache_folder, free_on_device, memory, processor_name};
 
-/// In bytes.
+/// The machine's memory, in bytes.
 pub(crate) struct Memory {
     pub total: u64,
     pub free: u64,

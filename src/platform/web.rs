@@ -1,4 +1,4 @@
-//! A browser.
+//! The platform in a web browser.
 
 use std::{io, ops::Range, path::PathBuf};
 
@@ -7,7 +7,7 @@ use super::Memory;
 /// A page must return to the browser before a device can answer.
 pub(crate) const CAN_WAIT: bool = false;
 
-/// A page cannot ask, so this is what even a phone will give one.
+/// A page cannot ask how much memory there is, so this is what even a phone will give it.
 pub(crate) fn memory() -> Option<Memory> {
     Some(Memory { total: 512 << 20, free: 512 << 20 })
 }
@@ -41,7 +41,7 @@ pub(crate) fn processor_name() -> String {
     "WebAssembly".into()
 }
 
-/// Bytes that start on a vector's boundary, with their number.
+/// Bytes that are aligned for SIMD, and their length.
 pub(crate) struct Zeros(Box<[u128]>, usize);
 
 impl Zeros {

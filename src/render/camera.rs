@@ -28,7 +28,7 @@ pub struct Camera {
     universe: Universe,
     picture: Picture,
     /// What the middle of the picture shows, across and down.
-    centre: [Along; 2],
+    centre: [AxisPosition; 2],
     /// Pixels to a cell, before rounding.
     zoom: f64,
     /// Whether large cells are a whole number of pixels.
@@ -38,13 +38,13 @@ pub struct Camera {
 /// A place on one axis, counted from the universe's anchor. A float alone would lose whole cells
 /// far from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Along {
+pub(super) struct AxisPosition {
     pub cell: i128,
     /// How far into the cell, from 0 to 1.
     pub offset: f64,
 }
 
-impl Along {
+impl AxisPosition {
     fn midway(start: i64, end: i64, anchor: i64) -> Self {
         let sum = i128::from(start) + i128::from(end);
         Self { cell: (sum >> 1) - i128::from(anchor), offset: (sum & 1) as f64 / 2.0 }
@@ -65,7 +65,7 @@ impl Camera {
     pub fn new(universe: impl Into<Universe>, picture: Picture, cell_size: f64) -> Self {
         let universe = universe.into();
         let Point { x, y } = universe.anchor();
-        let centre = [x, y].map(|anchor| Along::midway(0, 0, anchor));
+        let centre = [x, y].map(|anchor| AxisPosition::midway(0, 0, anchor));
         let mut camera = Self { universe, picture, centre, zoom: cell_size * picture.display_scale, snaps: true };
         camera.resize(picture);
         camera
@@ -135,14 +135,17 @@ impl Camera {
     /// Puts the middle of a rectangle in the middle of the picture.
     pub fn centre_on(&mut self, rect: Rect) {
         let anchor = self.universe.anchor();
-        self.centre = [Along::midway(rect.left, rect.right, anchor.x), Along::midway(rect.top, rect.bottom, anchor.y)];
+        self.centre = [
+            AxisPosition::midway(rect.left, rect.right, anchor.x),
+            AxisPosition::midway(rect.top, rect.bottom, anchor.y),
+        ];
         self.pan(Pixel::default());
     }
 
     /// The cell under a pixel. On a torus, cells run on past the edges.
     pub fn cell_at(&self, pixel: Pixel) -> Point {
         let (cell, anchor, [left, top]) = (self.pixels_per_cell(), self.universe.anchor(), self.corner());
-        let under = |corner: Along, pixel: f64, anchor: i64| {
+        let under = |corner: AxisPosition, pixel: f64, anchor: i64| {
             let reach = i128::from(Universe::REACH);
             (corner.plus((pixel.floor() + 0.5) / cell).cell + i128::from(anchor)).clamp(-reach, reach - 1) as i64
         };
@@ -152,7 +155,7 @@ impl Camera {
     /// Where the top-left corner of a cell is, which may be outside the picture.
     pub fn pixel_of(&self, point: Point) -> Pixel {
         let (cell, anchor, [left, top]) = (self.pixels_per_cell(), self.universe.anchor(), self.corner());
-        let along = |corner: Along, at: i64, anchor: i64| {
+        let along = |corner: AxisPosition, at: i64, anchor: i64| {
             ((i128::from(at) - i128::from(anchor) - corner.cell) as f64 - corner.offset) * cell
         };
         Pixel { x: along(left, point.x, anchor.x), y: along(top, point.y, anchor.y) }
@@ -163,12 +166,12 @@ impl Camera {
         if self.snaps && self.zoom >= 1.0 { self.zoom.round() } else { self.zoom }
     }
 
-    /// The blocks to draw: the smallest that no pixel grid can miss.
+    /// The blocks to draw: the smallest that are at least a pixel wide, so that none falls between pixels.
     pub fn viewport(&self) -> Viewport {
         let cell = self.pixels_per_cell();
         let deepest = if self.universe == Universe::Plane { 62.0 } else { 30.0 };
         let scale = (-cell.log2()).ceil().clamp(0.0, deepest) as u32;
-        // With one to spare at either end, and one for the short block at a seam.
+        // One block to spare at either end, and one for the short block at a seam.
         let blocks = self.pixels().map(|pixels| ((pixels / cell) as u128 >> scale) as u64 + 3);
         self.universe.viewport(scale, self.corner().map(|along| along.cell), blocks)
     }
@@ -177,7 +180,7 @@ impl Camera {
     pub fn visible(&self) -> Rect {
         let (cell, anchor) = (self.pixels_per_cell(), self.universe.anchor());
         let ([left, top], [width, height]) = (self.corner(), self.pixels());
-        let edge = |along: Along, anchor: i64| {
+        let edge = |along: AxisPosition, anchor: i64| {
             (along.cell + i128::from(anchor)).clamp((-Universe::REACH).into(), Universe::REACH.into()) as i64
         };
         Rect {
@@ -189,13 +192,13 @@ impl Camera {
     }
 
     /// Where the picture's top-left corner is. On a torus, that counts from the copy in the middle.
-    pub(super) fn corner(&self) -> [Along; 2] {
+    pub(super) fn corner(&self) -> [AxisPosition; 2] {
         let cell = self.pixels_per_cell();
         [0, 1].map(|axis| {
             let corner = self.centre[axis].plus(-self.pixels()[axis] / 2.0 / cell);
             // The edges of large cells go on the edges of pixels.
             if cell >= 1.0 {
-                Along { offset: 0.0, ..corner }.plus((corner.offset * cell).round() / cell)
+                AxisPosition { offset: 0.0, ..corner }.plus((corner.offset * cell).round() / cell)
             } else {
                 corner
             }

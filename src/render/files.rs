@@ -6,7 +6,8 @@ use super::{Colour, Framing, FramingError, Image};
 use crate::engine::{self, CellSource, EngineError};
 
 const MOST_PIXELS_IN_A_GIF: u64 = 4096 * 4096;
-/// From 1, the best, to 30. It matters only for a frame of more than 256 colours.
+/// The GIF colour quantizer's speed, from 1 (best colours) to 30. It matters only for a frame of more
+/// than 256 colours.
 const QUANTIZING_SPEED: i32 = 20;
 
 /// Why a picture could not be written.
@@ -19,7 +20,7 @@ pub enum PictureError {
     /// The picture cannot be laid out.
     #[error(transparent)]
     Framing(#[from] FramingError),
-    /// The bytes could not be put anywhere.
+    /// Writing the output failed.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -44,7 +45,7 @@ pub fn write_png(
     Ok(writer.finish().map_err(io::Error::other)?)
 }
 
-/// A GIF in the making.
+/// An animated GIF that is being written.
 pub struct Film<W: Write> {
     framing: Framing,
     encoder: gif::Encoder<BufWriter<W>>,
@@ -95,7 +96,9 @@ fn indexed(pixels: &[Colour]) -> Option<(Vec<u8>, Vec<Colour>)> {
     let (mut indices, mut palette) = (Vec::with_capacity(pixels.len()), Vec::new());
     for run in pixels.chunk_by(PartialEq::eq) {
         let index = palette.iter().position(|colour| *colour == run[0]).unwrap_or(palette.len());
-        palette.extend((index == palette.len()).then_some(run[0]));
+        if index == palette.len() {
+            palette.push(run[0]);
+        }
         indices.extend(std::iter::repeat_n(u8::try_from(index).ok()?, run.len()));
     }
     Some((indices, palette))

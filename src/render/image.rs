@@ -1,5 +1,4 @@
-//! Pictures in the machine's memory, which need no adapter. This is the twin of draw.wgsl, and a
-//! test holds the two together.
+//! Drawing on the CPU, which needs no adapter. This mirrors draw.wgsl, and a test checks that the two agree.
 
 use std::iter::repeat_n;
 
@@ -61,7 +60,7 @@ impl Image {
 /// What the pixels of one column, or of one row, have in common.
 #[derive(Clone, Copy, PartialEq)]
 struct Line {
-    /// Counted in the view.
+    /// The block's column or row in the view.
     block: u32,
     block_cells: f32,
     on_grid: bool,
@@ -70,7 +69,7 @@ struct Line {
 }
 
 impl Line {
-    /// Those of an axis, each with how many pixels in a row have it.
+    /// The lines of an axis, each with how many consecutive pixels share it.
     fn runs(scene: &Scene, axis: usize, pixels: u32) -> Vec<(Self, usize)> {
         let lines: Vec<_> = (0..pixels).map(|pixel| Self::new(scene, axis, pixel)).collect();
         lines.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect()

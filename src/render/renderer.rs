@@ -48,7 +48,7 @@ impl Renderer {
         Self { gpu: gpu.clone(), pipeline, format, prepared: None, look: Look::default() }
     }
 
-    /// Takes in what the camera sees, without waiting for the device.
+    /// Gathers what the camera sees for [`paint`](Self::paint), without waiting for the device.
     pub fn prepare(&mut self, engine: &mut dyn CellSource, camera: &Camera) -> Result<()> {
         let gpu = &self.gpu;
         let on_device = |view| match view {

@@ -1,4 +1,4 @@
-//! The pattern as the eye sees it. Under a B0 rule, that may be the dead cells among live ones.
+//! The cells that differ from the background. Under a B0 rule, those may be dead cells among live ones.
 
 use super::{Simulation, SimulationError};
 use crate::{

@@ -1,4 +1,4 @@
-//! Stepping and changing a run. Nothing else can reach its engine to do either.
+//! Stepping and changing a run. Only this file reaches the engine to do either.
 
 use std::time::Duration;
 
@@ -48,7 +48,7 @@ impl Simulation {
         Ok(())
     }
 
-    /// [Applies](Self::apply) a change of rule, if it is one.
+    /// Changes the rule, as [`apply`](Self::apply) does, unless it is the same.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         if rule != self.rule {
             self.apply(&Change::Rule(rule))?;
@@ -61,7 +61,7 @@ impl Simulation {
         let universe = self.universe();
         let start = start.moved_to(universe);
         start.check_fit(universe)?;
-        // The plane's memory cap may turn out to be too small for it, and a tree is cheap to keep.
+        // On the plane, the start may exceed the memory cap. The old cells are a tree, cheap to keep for that case.
         let old_cells = if universe.is_bounded() { None } else { Some(self.engine.snapshot(universe.rect())?) };
         let before = (std::mem::replace(&mut self.start, start), self.generation);
         let outcome = self.reset();

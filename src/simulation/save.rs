@@ -4,7 +4,7 @@ use std::{borrow::Cow, io::Write};
 
 use super::{Simulation, SimulationError};
 use crate::{
-    format::{self, Document, Format, Header, Source},
+    format::{self, CellsToWrite, Document, Format, Header},
     model::{Cells, Measurement, Rect, Tile},
 };
 
@@ -43,7 +43,7 @@ impl Simulation {
     }
 }
 
-impl Source for &mut Simulation {
+impl CellsToWrite for &mut Simulation {
     type Error = SimulationError;
 
     fn measure(&mut self) -> Result<Measurement, SimulationError> {

@@ -17,7 +17,7 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    /// The same, but with no engine named if that has no such universe.
+    /// These options, without their choice of engine if that engine cannot run on `universe`.
     #[must_use]
     pub fn as_far_as_they_suit(self, universe: Universe) -> Self {
         Self { kind: self.kind.filter(|kind| kind.runs_on(universe)), ..self }
@@ -27,15 +27,15 @@ impl EngineOptions {
 /// What a user asks for, and what to do where neither they nor the start say.
 #[derive(Clone, Copy, Debug)]
 pub struct SetupOptions {
-    /// In place of the start's own.
+    /// The universe, in place of the start's own.
     pub universe: Option<Universe>,
-    /// In place of the start's own.
+    /// The rule, in place of the start's own.
     pub rule: Option<Rule>,
     /// Naming an engine also chooses its kind of universe.
     pub engine: EngineOptions,
-    /// Where to run if nothing else decides, and the start fits. What does not goes on the plane.
+    /// Where to run if nothing else decides. A start that does not fit there goes on the plane.
     pub preferred: Universe,
-    /// For a job that only a torus can do, if none is named. With none, that is an error.
+    /// The torus for a job that needs one, if none is named. If this is `None`, such a job is an error.
     pub default_torus: Option<Torus>,
 }
 
@@ -77,13 +77,13 @@ impl SetupOptions {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Setup {
-    /// It fits the universe.
+    /// The first cells, which fit the universe.
     pub start: Start,
     /// The rule.
     pub rule: Rule,
     /// Where the cells will live.
     pub universe: Universe,
-    /// Whether that is a torus that nothing named.
+    /// Whether the universe is a torus that neither the user nor the file named.
     pub is_default_torus: bool,
     /// What the user asked of the engine.
     pub engine: EngineOptions,

@@ -34,8 +34,8 @@ impl Start {
         }
     }
 
-    /// The same for a universe other than its file's, with what lay over a seam in one piece. If
-    /// that cannot be, it logs a warning.
+    /// This start, laid out for a universe other than its file's, with what lay over a seam in one
+    /// piece. It logs a warning if that cuts through the pattern.
     #[must_use]
     pub fn moved_to(self, universe: Universe) -> Self {
         match self {

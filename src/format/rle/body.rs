@@ -12,7 +12,7 @@ use crate::{
 const LONG_RUN_CELLS: u64 = 1 << 31;
 
 pub(super) struct Body {
-    /// With its first row and column at the origin.
+    /// The cells, with their first row and column at the origin.
     pub pattern: Pattern,
     /// How many rows it has begun.
     pub rows: u64,
@@ -75,7 +75,7 @@ pub(in crate::format) struct Decoder {
     filled: u64,
     /// The digits read since the last cell.
     count: u64,
-    /// Those in long runs so far, and how many more than usual there may be.
+    /// The live cells in long runs so far, and how many more than `LONG_RUN_CELLS` there may be.
     long_run_cells: u64,
     extra_long_run_cells: u64,
     history: bool,

@@ -21,8 +21,9 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
     let (first_line, states) = (lines.number, preamble.comments.states()?);
     let has_header = preamble.size.is_some();
     // Without a header, only RLE's own punctuation tells cells from words.
+    let is_surely_cells = |body: &Body| (body.is_closed || body.rows > 1) && body.pattern.measure().population > 0;
     let body = match body::read(lines.into_rest(), preamble.comments.header.torus, states, first_line) {
-        Ok(body) if has_header || (body.is_closed || body.rows > 1) && body.pattern.measure().population > 0 => body,
+        Ok(body) if has_header || is_surely_cells(&body) => body,
         Ok(_) if preamble.comments.is_extended => return Err(Fault::CutShort.at(first_line)),
         Ok(_) => return Err(ReadError::NoPattern),
         Err(error) => return Err(error),
@@ -40,7 +41,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
         corner.x.saturating_add(frame.right).max(corner.y.saturating_add(frame.bottom)) <= Universe::REACH;
     let frame = is_in_reach.then(|| frame.moved(corner.x, corner.y));
     let cells = Cells::from(body.pattern.moved(corner.x, corner.y));
-    Ok(Document { frame, ..Document::as_golly_means_it(header, about, cells) })
+    Ok(Document { frame, ..Document::from_listed_cells(header, about, cells) })
 }
 
 /// A wrong size is forgiven, and so is a missing `!`. Two such faults mean that cells have been lost,
@@ -53,7 +54,8 @@ fn check_end(preamble: &Preamble, body: &Body, extent: Rect) -> Result<(), Fault
         return if overflows && body.has_other_letters { Err(RUNS_INTO_TEXT) } else { Ok(()) };
     }
     let stops_short = size.is_some_and(|size| body.rows < size.height());
-    if preamble.comments.is_extended || stops_short || body.rows == 1 && extent.area() == 0 {
+    let is_empty = body.rows == 1 && extent.area() == 0;
+    if preamble.comments.is_extended || stops_short || is_empty {
         return Err(Fault::Unclosed);
     }
     if overflows || body.has_other_letters { Err(RUNS_INTO_TEXT) } else { Ok(()) }

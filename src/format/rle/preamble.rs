@@ -8,7 +8,7 @@ use crate::{
         Fault, ReadError,
         comments::Comments,
         header::fields,
-        lines::{Lines, tidy},
+        lines::{Lines, to_text},
     },
     model::{Rect, Universe},
 };
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Preamble {
     pub comments: Comments,
-    /// From the `x = …, y = …` line, with its corner at the origin.
+    /// The size on the `x = …, y = …` line, with its corner at the origin.
     pub size: Option<Rect>,
 }
 
@@ -28,7 +28,7 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
 pub(in crate::format) fn find_header(line: &[u8]) -> Option<usize> {
     const LONGEST: usize = 48;
     let starts_one = |&start: &usize| {
-        let text = tidy(&line[start..line.len().min(start + LONGEST)]).to_lowercase().replace([' ', '\t'], "");
+        let text = to_text(&line[start..line.len().min(start + LONGEST)]).to_lowercase().replace([' ', '\t'], "");
         text.strip_prefix("x=")
             .is_some_and(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(",y="))
     };

@@ -95,7 +95,7 @@ fn encode_row(row: &[u64], left: i64, mut run_start: i64, text: &mut Vec<u8>) ->
 #[inline]
 fn push_run(text: &mut Vec<u8>, length: u64, letter: u8) {
     if length < 10 {
-        // Whether a run needs its count is a coin toss in a soup, too dear to branch on.
+        // In a soup, whether a run needs its count is unpredictable, so a branch would be slow.
         let single = length == 1;
         text.extend_from_slice(&[std::hint::select_unpredictable(single, letter, b'0' + length as u8), letter]);
         text.truncate(text.len() - usize::from(single));

@@ -2,7 +2,7 @@
 
 use std::thread::{self, JoinHandle};
 
-/// Dropping it waits for the job, because a driver can crash if the process ends while it compiles.
+/// A running job. Dropping it waits for the job, because a driver can crash if the process ends while it compiles.
 pub(crate) struct Background<T>(Option<JoinHandle<T>>);
 
 impl<T: Send + 'static> Background<T> {

@@ -1,4 +1,4 @@
-//! A desktop.
+//! The platform on a desktop.
 
 mod background;
 #[cfg_attr(windows, path = "zeros_windows.rs")]
@@ -16,7 +16,7 @@ use super::Memory;
 /// Whether a thread may wait for a device.
 pub(crate) const CAN_WAIT: bool = true;
 
-/// That of the machine, or of this process's control group if that has less, unless the system
+/// The memory of the machine, or of this process's control group if that has less, unless the system
 /// does not say. Containers, Slurm and systemd all set their limits by control groups.
 pub(crate) fn memory() -> Option<Memory> {
     let mut system = System::new().ok()?;

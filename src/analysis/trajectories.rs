@@ -15,20 +15,20 @@ const NEAR: f64 = 2.5;
 
 /// A box that holds a cluster for ever, as it moves at a steady pace.
 #[derive(Clone, Copy)]
-pub(super) struct Course {
+pub(super) struct Trajectory {
     extent: Rect,
     velocity: [f64; 2],
 }
 
-impl Course {
+impl Trajectory {
     pub fn of(Cluster { corner, behaviour }: &Cluster) -> Self {
         let Point { x, y } = behaviour.orbit.displacement;
         let velocity = [x, y].map(|cells| cells as f64 / behaviour.orbit.period() as f64);
         Self { extent: behaviour.extent.moved(corner.x, corner.y), velocity }
     }
 
-    /// The generations from now between which two of different velocities are near enough to affect
-    /// each other.
+    /// The first and last generation, counted from now, at which two boxes of different velocities are
+    /// near enough to affect each other.
     fn encounter(&self, other: &Self) -> Option<[f64; 2]> {
         let (a, b) = (self.extent, other.extent);
         let mut span = [f64::NEG_INFINITY, f64::INFINITY];
@@ -43,7 +43,8 @@ impl Course {
         (span[0] <= span[1] && span[0].is_finite() && span[1].is_finite()).then_some(span)
     }
 
-    /// A box round the extent, whose first axis is along a velocity and counts generations of it.
+    /// A box round the extent, on turned axes: the first lies along a velocity, in units of one
+    /// generation's travel.
     fn seen_along(&self, [dx, dy]: [f64; 2]) -> AABB<[f64; 2]> {
         let edges = [self.extent.left, self.extent.top, self.extent.right, self.extent.bottom].map(|edge| edge as f64);
         // Far from the origin, an `f64` is coarser than a cell.
@@ -54,43 +55,45 @@ impl Course {
     }
 }
 
-/// Courses, grouped by velocity. Those that keep pace have been separated cell by cell already.
-pub(super) struct Traffic {
-    fleets: Vec<Vec<Course>>,
+/// Trajectories, grouped by velocity. Pairs within a group need no check, because the separator has
+/// compared their cells.
+pub(super) struct TrajectoryGroups {
+    groups: Vec<Vec<Trajectory>>,
 }
 
-impl FromIterator<Course> for Traffic {
-    fn from_iter<I: IntoIterator<Item = Course>>(courses: I) -> Self {
-        let mut fleets = BTreeMap::<_, Vec<_>>::new();
-        for course in courses {
-            fleets.entry(course.velocity.map(f64::to_bits)).or_default().push(course);
+impl FromIterator<Trajectory> for TrajectoryGroups {
+    fn from_iter<I: IntoIterator<Item = Trajectory>>(trajectories: I) -> Self {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for trajectory in trajectories {
+            groups.entry(trajectory.velocity.map(f64::to_bits)).or_default().push(trajectory);
         }
-        let mut fleets: Vec<_> = fleets.into_values().collect();
-        fleets.sort_by_key(Vec::len);
-        Self { fleets }
+        let mut groups: Vec<_> = groups.into_values().collect();
+        groups.sort_by_key(Vec::len);
+        Self { groups }
     }
 }
 
-impl Traffic {
-    /// The generations from now between which two courses are near each other, for every pair that
-    /// is not done with that by `since`.
+impl TrajectoryGroups {
+    /// The first and last generation, counted from now, of every encounter that ends at `since` or later.
     pub fn encounters(&self, since: f64) -> impl Iterator<Item = [f64; 2]> {
-        let pairs = self.fleets.iter().enumerate().flat_map(|(index, smaller)| {
-            self.fleets[index + 1..].iter().map(move |larger| (smaller.as_slice(), larger.as_slice()))
+        let pairs = self.groups.iter().enumerate().flat_map(|(index, smaller)| {
+            self.groups[index + 1..].iter().map(move |larger| (smaller.as_slice(), larger.as_slice()))
         });
         pairs.flat_map(move |(smaller, larger)| encounters_between(larger, smaller, since))
     }
 }
 
-/// Seen from one fleet, each of the other keeps to a lane, and meets only what lies on it.
-fn encounters_between(passing: &[Course], passed: &[Course], since: f64) -> impl Iterator<Item = [f64; 2]> {
+/// The encounters between two groups. Relative to `passed`, each of `passing` sweeps a straight strip,
+/// so an R-tree finds all that it can meet.
+fn encounters_between(passing: &[Trajectory], passed: &[Trajectory], since: f64) -> impl Iterator<Item = [f64; 2]> {
     let velocity = [0, 1].map(|axis| passing[0].velocity[axis] - passed[0].velocity[axis]);
-    let boxed = |course: &Course| GeomWithData::new(Rectangle::from_aabb(course.seen_along(velocity)), *course);
+    let boxed =
+        |trajectory: &Trajectory| GeomWithData::new(Rectangle::from_aabb(trajectory.seen_along(velocity)), *trajectory);
     let index = RTree::bulk_load(passed.iter().map(boxed).collect());
-    passing.iter().flat_map(move |course| {
-        let now = course.seen_along(velocity);
-        let lane = AABB::from_corners([now.lower()[0] + since, now.lower()[1]], [f64::MAX, now.upper()[1]]);
-        let spans = index.locate_in_envelope_intersecting(lane).filter_map(|other| course.encounter(&other.data));
+    passing.iter().flat_map(move |trajectory| {
+        let now = trajectory.seen_along(velocity);
+        let strip = AABB::from_corners([now.lower()[0] + since, now.lower()[1]], [f64::MAX, now.upper()[1]]);
+        let spans = index.locate_in_envelope_intersecting(strip).filter_map(|other| trajectory.encounter(&other.data));
         spans.filter(|&[_, end]| end >= since).collect::<Vec<_>>()
     })
 }
@@ -105,15 +108,16 @@ mod tests {
             [[0.0, 0.0], [0.25, 0.25], [-0.25, -0.25], [-0.25, 0.25], [0.5, 0.0], [1.0 / 3.0, 1.0 / 6.0]];
         let mut random = fastrand::Rng::with_seed(1);
         for (origin, since) in [(0, -1e9), (0, -100.0), (1 << 60, -100.0), (-1 << 40, 0.0)] {
-            let mut course = |_| Course {
+            let mut trajectory = |_| Trajectory {
                 extent: Rect::new(origin + random.i64(0..400), random.i64(0..400), random.u64(1..9), random.u64(1..9)),
                 velocity: random.choice(VELOCITIES).unwrap(),
             };
-            let courses: Vec<_> = (0..200).map(&mut course).collect();
-            let pairs = (0..courses.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-            let all = pairs.filter_map(|(a, b)| courses[a].encounter(&courses[b]));
+            let trajectories: Vec<_> = (0..200).map(&mut trajectory).collect();
+            let pairs = (0..trajectories.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let all = pairs.filter_map(|(a, b)| trajectories[a].encounter(&trajectories[b]));
             let mut expected: Vec<_> = all.filter(|&[_, end]| end >= since).collect();
-            let mut found: Vec<_> = courses.iter().copied().collect::<Traffic>().encounters(since).collect();
+            let mut found: Vec<_> =
+                trajectories.iter().copied().collect::<TrajectoryGroups>().encounters(since).collect();
             for spans in [&mut expected, &mut found] {
                 spans.sort_by(|a, b| a.partial_cmp(b).unwrap());
             }

@@ -1,4 +1,4 @@
-//! A simulation under study, which can be taken back and forth.
+//! Moving a simulation back and forth through its generations, while reporting progress.
 
 use std::borrow::Cow;
 
@@ -8,30 +8,31 @@ use crate::{
     simulation::{Simulation, SimulationError},
 };
 
-pub(super) struct Watch<'a> {
+pub(super) struct Cursor<'a> {
     pub simulation: &'a mut Simulation,
-    /// The generation at which the study began.
-    pub first: u128,
+    /// The generation at which the analysis began.
+    pub first_generation: u128,
     furthest: f64,
     go_on: &'a mut dyn FnMut(f64) -> bool,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Cursor<'a> {
     pub fn new(simulation: &'a mut Simulation, go_on: &'a mut dyn FnMut(f64) -> bool) -> Self {
-        Self { first: simulation.generation(), simulation, furthest: 0.0, go_on }
+        Self { first_generation: simulation.generation(), simulation, furthest: 0.0, go_on }
     }
 
     pub fn now(&self) -> u128 {
         self.simulation.generation()
     }
 
-    /// Tells the caller of the progress, and fails if the caller has had enough.
-    pub fn check_in(&mut self) -> Result<()> {
-        (self.go_on)(self.furthest).then_some(()).ok_or(SimulationError::Stopped)
+    /// Tells the caller of the progress, and fails if the caller asks to stop.
+    pub fn report_progress(&mut self) -> Result<()> {
+        if (self.go_on)(self.furthest) { Ok(()) } else { Err(SimulationError::Stopped) }
     }
 
     pub fn run(&mut self, generations: u128) -> Result<()> {
-        let (before, end) = ((self.now() - self.first) as f64, self.simulation.generation_after(generations)?);
+        let (before, end) =
+            ((self.now() - self.first_generation) as f64, self.simulation.generation_after(generations)?);
         self.simulation.run_while(generations, |done| {
             self.furthest = self.furthest.max(before + done);
             (self.go_on)(self.furthest)
@@ -39,7 +40,8 @@ impl<'a> Watch<'a> {
         if self.now() == end { Ok(()) } else { Err(SimulationError::Stopped) }
     }
 
-    /// Goes to a generation, by way of a snapshot that is no later unless it is nearer already.
+    /// Goes to a generation. It first restores `by_way_of`, which must be no later, unless the
+    /// simulation is already between the two.
     pub fn go_to(&mut self, generation: u128, by_way_of: &Document) -> Result<()> {
         if !(by_way_of.header.generation..=generation).contains(&self.now()) {
             self.simulation.restore(by_way_of)?;
@@ -51,8 +53,9 @@ impl<'a> Watch<'a> {
         Ok(self.simulation.engine().digest()?.wait()?)
     }
 
-    /// Goes to the first generation that passes a test, given that `last` does and that all after
-    /// one that passes do. The snapshots are in order, and the search goes no further back than they do.
+    /// Bisects for the first generation that passes a test, and goes there. `last` must pass, and so
+    /// must every generation after one that passes. The snapshots are in order, and the search goes no
+    /// further back than they do.
     pub fn go_to_first(
         &mut self,
         snapshots: &[Document],
@@ -81,19 +84,19 @@ impl<'a> Watch<'a> {
 
 /// The first snapshot of a run, and its latest two.
 #[derive(Default)]
-pub(super) struct Trail(pub Vec<Document>);
+pub(super) struct Snapshots(pub Vec<Document>);
 
-impl Trail {
-    pub fn add(&mut self, watch: &mut Watch<'_>) -> Result<&Document> {
+impl Snapshots {
+    pub fn add(&mut self, cursor: &mut Cursor<'_>) -> Result<&Document> {
         if self.0.len() == 3 {
             self.0.remove(1);
         }
-        Ok(self.0.push_mut(watch.simulation.snapshot()?))
+        Ok(self.0.push_mut(cursor.simulation.snapshot()?))
     }
 
     /// Goes to a generation that is no earlier than the first snapshot's.
-    pub fn seek(&self, watch: &mut Watch<'_>, generation: u128) -> Result<()> {
+    pub fn seek(&self, cursor: &mut Cursor<'_>, generation: u128) -> Result<()> {
         let snapshot = self.0.iter().rfind(|snapshot| snapshot.header.generation <= generation);
-        snapshot.map_or(Ok(()), |snapshot| watch.go_to(generation, snapshot))
+        snapshot.map_or(Ok(()), |snapshot| cursor.go_to(generation, snapshot))
     }
 }

@@ -1,10 +1,10 @@
-//! Cells to be taken away a cluster at a time.
+//! Sets of live cells, from which a flood fill removes a cluster at a time.
 
 use foldhash::HashMap;
 
 use crate::model::{Point, Rect, Tile, Torus};
 
-pub(super) trait Ground: Clone {
+pub(super) trait CellSet: Clone {
     /// The word that holds a cell, and the cell's bit in it.
     fn word(&mut self, point: Point) -> Option<(&mut u64, u32)>;
 
@@ -19,18 +19,18 @@ pub(super) trait Ground: Clone {
         self.word(point).is_some_and(|(word, bit)| std::mem::replace(word, *word & !(1 << bit)) >> bit & 1 == 1)
     }
 
-    /// Takes the 5×5 cells from a corner, as a byte for each row.
+    /// Kills the 5×5 cells from a corner, and returns them as they were, a byte for each row.
     fn take_square(&mut self, corner: Point) -> u64;
 }
 
-fn take_square_slowly(ground: &mut impl Ground, Point { x, y }: Point) -> u64 {
+fn take_square_slowly(set: &mut impl CellSet, Point { x, y }: Point) -> u64 {
     Rect::new(0, 0, 5, 5)
         .points()
-        .map(|by| u64::from(ground.take(Point { x: x + by.x, y: y + by.y })) << (8 * by.y + by.x))
+        .map(|by| u64::from(set.take(Point { x: x + by.x, y: y + by.y })) << (8 * by.y + by.x))
         .sum()
 }
 
-/// Takes five cells of a word.
+/// Kills five cells of a word, and returns them as they were.
 #[inline]
 fn take_five(word: &mut u64, bit: u32) -> u64 {
     std::mem::replace(word, *word & !(31 << bit)) >> bit & 31
@@ -38,9 +38,9 @@ fn take_five(word: &mut u64, bit: u32) -> u64 {
 
 /// A whole torus, whose coordinates wrap.
 #[derive(Clone)]
-pub(super) struct TorusGround(Tile);
+pub(super) struct TorusCellSet(Tile);
 
-impl TorusGround {
+impl TorusCellSet {
     pub fn new(torus: Torus, cells: Tile) -> Self {
         debug_assert_eq!(cells.rect(), torus.rect());
         Self(cells)
@@ -52,7 +52,7 @@ fn wrapped(along: i64, length: u64) -> u64 {
     if (along as u64) < length { along as u64 } else { along.rem_euclid(length as i64) as u64 }
 }
 
-impl Ground for TorusGround {
+impl CellSet for TorusCellSet {
     #[inline]
     fn word(&mut self, Point { x, y }: Point) -> Option<(&mut u64, u32)> {
         let rect = self.0.rect();
@@ -61,7 +61,9 @@ impl Ground for TorusGround {
     }
 
     fn set(&mut self, point: Point) {
-        self.word(point).into_iter().for_each(|(word, bit)| *word |= 1 << bit);
+        if let Some((word, bit)) = self.word(point) {
+            *word |= 1 << bit;
+        }
     }
 
     #[inline]
@@ -78,19 +80,19 @@ impl Ground for TorusGround {
     }
 }
 
-/// The plane, by row and by column of words.
+/// Words of the plane, keyed by row and by column of words.
 #[derive(Clone, Default)]
-pub(super) struct PlaneGround(HashMap<(i64, i64), u64>);
+pub(super) struct PlaneCellSet(HashMap<(i64, i64), u64>);
 
-impl FromIterator<Point> for PlaneGround {
+impl FromIterator<Point> for PlaneCellSet {
     fn from_iter<I: IntoIterator<Item = Point>>(cells: I) -> Self {
-        let mut ground = Self::default();
-        cells.into_iter().for_each(|cell| ground.set(cell));
-        ground
+        let mut set = Self::default();
+        cells.into_iter().for_each(|cell| set.set(cell));
+        set
     }
 }
 
-impl Ground for PlaneGround {
+impl CellSet for PlaneCellSet {
     fn word(&mut self, Point { x, y }: Point) -> Option<(&mut u64, u32)> {
         self.0.get_mut(&(y, x >> 6)).map(|word| (word, x as u32 & 63))
     }

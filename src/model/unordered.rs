@@ -11,13 +11,13 @@ struct Word {
 }
 
 #[derive(Default)]
-pub(crate) struct Scatter {
+pub(crate) struct UnorderedPatternBuilder {
     words: Vec<Word>,
     budget: Budget,
 }
 
-impl Scatter {
-    /// Brings to life those of 64 cells from a point rightwards that are set.
+impl UnorderedPatternBuilder {
+    /// Brings to life the set bits of `cells`, laid from a point rightwards.
     pub fn add(&mut self, Point { x, y }: Point, cells: u64) -> Result<(), OutOfMemory> {
         let spread = u128::from(cells) << (x & 63);
         for (column, cells) in [(x >> 6, spread as u64), ((x >> 6) + 1, (spread >> 64) as u64)] {
@@ -46,7 +46,7 @@ impl Scatter {
 impl Pattern {
     /// These cells, which may come in any order.
     pub fn from_points(points: impl IntoIterator<Item = Point>) -> Result<Self, OutOfMemory> {
-        let mut cells = Scatter::default();
+        let mut cells = UnorderedPatternBuilder::default();
         points.into_iter().try_for_each(|point| cells.add(point, 1))?;
         cells.finish()
     }
