@@ -10,7 +10,7 @@ use crate::{
     app::{self, Opening},
     causes::explained,
     platform::{parameter, report_failure, show_failure},
-    setup::{self, Front, SetupArgs},
+    setup::{self, FrontEnd, SetupArgs},
 };
 
 pub fn main() -> ExitCode {
@@ -48,5 +48,5 @@ fn opening(parameter: fn(&str) -> Option<String>) -> Result<Opening> {
     };
     let pattern = parameter("pattern").map(read).transpose()?;
     let running = parameter("run").is_some_and(|value| value != "0") || pattern.is_none() && !setup.has_start();
-    Ok(Opening { setup: setup.resolve_around(pattern, Front::Window)?, running, libraries: Vec::new(), fault: None })
+    Ok(Opening { setup: setup.resolve_around(pattern, FrontEnd::Window)?, running, libraries: Vec::new(), fault: None })
 }

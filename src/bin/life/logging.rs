@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::text::printable;
 
-/// It must be the first thing that `main` does.
+/// Sets up logging. This must be the first thing that `main` does.
 pub fn start() {
     quieten_mesa();
     start_log();

@@ -83,9 +83,9 @@ pub struct NamedSetup {
     pub torus: Torus,
 }
 
-/// Who is asking, which decides the universe where nothing else does.
+/// Which front end wants the setup. That decides the universe where nothing else does.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Front {
+pub enum FrontEnd {
     /// The default torus, unless the pattern is too large for it.
     Window,
     /// The plane, so that the answer is the pattern's true one.
@@ -105,13 +105,13 @@ impl SetupArgs {
     }
 
     /// Reads the start. With none, it is a soup.
-    pub fn resolve(&self, front: Front) -> Result<NamedSetup> {
-        self.resolve_around(self.start.as_deref().map(open).transpose()?, front)
+    pub fn resolve(&self, front_end: FrontEnd) -> Result<NamedSetup> {
+        self.resolve_around(self.start.as_deref().map(open).transpose()?, front_end)
     }
 
     /// Like [`resolve`](Self::resolve), for a pattern and its name that are at hand.
-    pub fn resolve_around(&self, pattern: Option<(String, Document)>, front: Front) -> Result<NamedSetup> {
-        let options = self.options(front);
+    pub fn resolve_around(&self, pattern: Option<(String, Document)>, front_end: FrontEnd) -> Result<NamedSetup> {
+        let options = self.options(front_end);
         let (name, document) = pattern.unzip();
         let torus =
             self.size.or(document.as_ref().and_then(|document| document.header.torus)).unwrap_or_else(default_torus);
@@ -122,12 +122,12 @@ impl SetupArgs {
         Ok(NamedSetup { setup, name: name.unwrap_or_default(), torus })
     }
 
-    fn options(&self, front: Front) -> SetupOptions {
+    fn options(&self, front_end: FrontEnd) -> SetupOptions {
         SetupOptions {
             universe: if self.plane { Some(Universe::Plane) } else { self.size.map(Universe::Torus) },
             rule: self.rule,
             engine: EngineOptions { kind: self.engine.named(), max_memory: self.max_memory.map(|bytes| bytes.0) },
-            preferred: if front == Front::Window { default_torus().into() } else { Universe::Plane },
+            preferred: if front_end == FrontEnd::Window { default_torus().into() } else { Universe::Plane },
             default_torus: Some(default_torus()),
         }
     }
@@ -146,12 +146,12 @@ impl SetupArgs {
     }
 }
 
-/// In a page, it is small enough for a phone, and for a browser that has no hardware GPU.
+/// In a page, the default torus is small enough for a phone, and for a browser that has no hardware GPU.
 fn default_torus() -> Torus {
     if cfg!(target_family = "wasm") { Torus::new(2048, 2048).unwrap_or(Torus::DEFAULT) } else { Torus::DEFAULT }
 }
 
-/// What to call a start that has this name unless it is a soup.
+/// What to call a start: a soup by its density and seed, and anything else by `name`.
 pub fn title(start: &Start, name: &str) -> String {
     match start {
         Start::Soup(soup) => format!("soup {} seed {}", soup.density, soup.seed),

@@ -1,4 +1,4 @@
-//! Keeping a page's address true to its run.
+//! Keeping the page's URL in step with the run, so that it can be shared or reloaded.
 
 use toruslife::{
     Document, Rule, Start, catalog, format,

@@ -26,7 +26,7 @@ pub struct Opening {
     pub running: bool,
     /// Folders and files for the pattern menu.
     pub libraries: Vec<PathBuf>,
-    /// Why this is not what was asked for.
+    /// An error to show at once, if this setup is a fallback for one that failed.
     pub fault: Option<String>,
 }
 
@@ -43,36 +43,41 @@ pub fn run(opening: Opening) -> Result<()> {
         window: None,
         named_engine: opening.setup.setup.engine.kind,
         opening: Some(opening),
-        arriving: Rc::default(),
+        opened_screen: Rc::default(),
         waker: event_loop.create_proxy(),
-        losses: (0, Instant::now()),
+        losses: Losses { count: 0, latest: Instant::now() },
         failure: failure.clone(),
     };
     platform::run(event_loop, app)?;
     failure.take().map_or(Ok(()), Err)
 }
 
-/// The session outlives any one device.
+/// The GPU failures that have come in quick succession.
+struct Losses {
+    count: u32,
+    latest: Instant,
+}
+
+/// The event loop's state. The session is kept apart from the window, because it outlives a lost device.
 struct App {
     open: Option<OpenWindow>,
     session: Option<Session>,
     window: Option<Arc<Window>>,
     opening: Option<Opening>,
     named_engine: Option<EngineKind>,
-    /// A device that has been opened, which in a browser takes a while.
-    arriving: Rc<Cell<Option<Result<Screen>>>>,
+    /// Where `request_screen` leaves its result, since a browser opens a device asynchronously.
+    opened_screen: Rc<Cell<Option<Result<Screen>>>>,
     waker: EventLoopProxy<()>,
-    /// How many times the device has been lost lately, and the last.
-    losses: (u32, Instant),
+    losses: Losses,
     failure: Rc<Cell<Option<anyhow::Error>>>,
 }
 
 impl App {
-    fn send_for_screen(&self) {
+    fn request_screen(&self) {
         let Some(window) = self.window.clone() else { return };
-        let (arriving, waker, named) = (self.arriving.clone(), self.waker.clone(), self.named_engine);
+        let (opened_screen, waker, named) = (self.opened_screen.clone(), self.waker.clone(), self.named_engine);
         platform::complete(async move {
-            arriving.set(Some(Screen::open(window, named).await));
+            opened_screen.set(Some(Screen::open(window, named).await));
             // The loop may have ended meanwhile.
             let _ = waker.send_event(());
         });
@@ -90,9 +95,11 @@ impl App {
                 session.canvas.close_up();
                 session.playback.start(session.history.present().universe());
             }
-            fault.into_iter().for_each(|fault| session.ask(Request::Tell(Err(fault))));
+            if let Some(fault) = fault {
+                session.ask(Request::Tell(Err(fault)));
+            }
             if platform::IS_DESKTOP {
-                session.mailbox.work(move || Ok(Request::AddShelves(library::scan(&libraries))));
+                session.mailbox.work(move || Ok(Request::AddCategories(library::scan(&libraries))));
             }
             platform::connect(&screen.window, &session.mailbox);
         }
@@ -101,18 +108,19 @@ impl App {
     }
 
     /// Recovers from a failure of the device, and ends on any other failure.
-    fn deal_with(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+    fn handle_failure(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         let Err(error) = outcome else { return };
         self.open = None;
-        self.losses = (if self.losses.1.elapsed() < SOON { self.losses.0 + 1 } else { 1 }, Instant::now());
+        let count = if self.losses.latest.elapsed() < SOON { self.losses.count + 1 } else { 1 };
+        self.losses = Losses { count, latest: Instant::now() };
         if let Some(failure) = engine_error(&error).filter(|failure| failure.is_gpu_failure())
             && let Some(session) = &mut self.session
-            && self.losses.0 < MOST_LOSSES
+            && self.losses.count < MOST_LOSSES
         {
             log::warn!("{error}");
             // Direct3D will not open a device again while anything holds the lost one.
-            session.release_gpu(failure, self.losses.0);
-            return self.send_for_screen();
+            session.release_gpu(failure, self.losses.count);
+            return self.request_screen();
         }
         platform::report_failure(&error);
         self.failure.set(Some(error));
@@ -125,26 +133,26 @@ impl ApplicationHandler for App {
         if self.window.is_none() {
             let window = event_loop.create_window(platform::window_attributes()).context("cannot open a window");
             let outcome = window.map(|window| self.window = Some(Arc::new(window)));
-            self.deal_with(event_loop, outcome);
-            self.send_for_screen();
+            self.handle_failure(event_loop, outcome);
+            self.request_screen();
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if let Some((open, session)) = self.open.as_mut().zip(self.session.as_mut()) {
             let outcome = open.handle(session, event);
-            self.deal_with(event_loop, outcome);
+            self.handle_failure(event_loop, outcome);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if let Some(screen) = self.arriving.take() {
+        if let Some(screen) = self.opened_screen.take() {
             let outcome = screen.and_then(|screen| self.take_screen(screen));
-            self.deal_with(event_loop, outcome);
+            self.handle_failure(event_loop, outcome);
         }
         if let Some((open, session)) = self.open.as_mut().zip(self.session.as_mut()) {
             let outcome = open.idle(session, event_loop);
-            self.deal_with(event_loop, outcome);
+            self.handle_failure(event_loop, outcome);
         }
     }
 

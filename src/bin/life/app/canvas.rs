@@ -10,7 +10,7 @@ use web_time::Instant;
 
 use super::request::Direction;
 
-const GLIDE_TIME: Duration = Duration::from_millis(140);
+const ZOOM_TIME: Duration = Duration::from_millis(140);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fitting {
@@ -20,9 +20,9 @@ pub enum Fitting {
     Always,
 }
 
-/// A zoom that the eye is still following.
+/// A smooth zoom in progress.
 #[derive(Clone, Copy)]
-struct Glide {
+struct ZoomAnimation {
     anchor: Pixel,
     /// How large cells were when it began, against how large they will be.
     factor: f64,
@@ -34,10 +34,10 @@ pub struct Canvas {
     pub look: Look,
     /// The minimap's camera, while there is one.
     pub overview: Option<Camera>,
-    /// What the pointer is over, if it is.
+    /// The pixel under the pointer, while that is over the cells.
     pub pointer: Option<Pixel>,
     camera: Camera,
-    glide: Option<Glide>,
+    zoom_animation: Option<ZoomAnimation>,
     /// What the camera was fitted to, until the user moves it. It is fitted again at a new size.
     framed: Option<Rect>,
 }
@@ -51,7 +51,7 @@ impl Canvas {
             overview: None,
             pointer: None,
             camera,
-            glide: None,
+            zoom_animation: None,
             framed: None,
         }
     }
@@ -63,13 +63,13 @@ impl Canvas {
 
     /// The view at an instant, which may be in the middle of a zoom.
     pub fn camera_at(&self, now: Instant) -> Camera {
-        let Some(Glide { anchor, factor, began }) = self.glide else { return self.camera };
-        let left = 1.0 - now.saturating_duration_since(began).div_duration_f64(GLIDE_TIME);
+        let Some(ZoomAnimation { anchor, factor, began }) = self.zoom_animation else { return self.camera };
+        let left = 1.0 - now.saturating_duration_since(began).div_duration_f64(ZOOM_TIME);
         if left > 0.0 { self.camera.magnified(anchor, factor.powf(left * left)) } else { self.camera }
     }
 
     /// The camera, for the user to move. That ends any fitting.
-    pub fn steer(&mut self) -> &mut Camera {
+    pub fn take_camera(&mut self) -> &mut Camera {
         (self.fitting, self.framed) = (Fitting::No, None);
         &mut self.camera
     }
@@ -78,14 +78,14 @@ impl Canvas {
     pub fn zoom(&mut self, factor: f64) {
         let (anchor, began) = (self.pointer.unwrap_or(self.camera.middle()), Instant::now());
         let before = self.camera_at(began).pixels_per_cell();
-        self.steer().zoom_about(anchor, factor);
-        self.glide = Some(Glide { anchor, factor: before / self.camera.pixels_per_cell(), began });
+        self.take_camera().zoom_about(anchor, factor);
+        self.zoom_animation = Some(ZoomAnimation { anchor, factor: before / self.camera.pixels_per_cell(), began });
     }
 
     pub fn pan(&mut self, direction: Direction) {
         let middle = self.camera.middle();
         let stride = (middle.x.min(middle.y) / 4.0).ceil();
-        self.steer().pan(match direction {
+        self.take_camera().pan(match direction {
             Direction::Left => Pixel { x: stride, y: 0.0 },
             Direction::Right => Pixel { x: -stride, y: 0.0 },
             Direction::Up => Pixel { x: 0.0, y: stride },
@@ -97,7 +97,7 @@ impl Canvas {
     pub fn close_up(&mut self) {
         let close = Camera::new(self.camera.universe(), self.camera.picture(), 5.0);
         if close.pixels_per_cell() > self.camera.pixels_per_cell() {
-            *self.steer() = close;
+            *self.take_camera() = close;
         }
     }
 
@@ -113,7 +113,7 @@ impl Canvas {
         if universe != self.camera.universe() {
             self.overview = None;
         }
-        (self.camera, self.glide) = (Camera::new(universe, self.camera.picture(), 1.0), None);
+        (self.camera, self.zoom_animation) = (Camera::new(universe, self.camera.picture(), 1.0), None);
         self.camera.fit(*self.framed.insert(cells.unwrap_or(Rect::centred(1, 1))));
     }
 

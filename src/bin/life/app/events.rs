@@ -13,21 +13,21 @@ use winit::{
 
 use super::{
     Command, Request, Session,
+    compositor::Compositor,
     keys::{self, Press},
     screen::Screen,
     session::Effect,
-    stage::Stage,
 };
 use crate::platform;
 
-/// How long to leave a surface that had no frame to give.
+/// How long to wait before asking again, when the surface had no frame to give.
 const RETRY: Duration = Duration::from_millis(30);
 
 /// A window with a device to draw on it.
 pub struct OpenWindow {
     // The clipboard must be let go of before the window.
     input: egui_winit::State,
-    stage: Stage,
+    compositor: Compositor,
     screen: Screen,
     title: String,
     retry_at: Instant,
@@ -37,16 +37,22 @@ pub struct OpenWindow {
 
 impl OpenWindow {
     pub fn show(screen: Screen, session: &mut Session) -> Self {
-        let (stage, window) = (Stage::new(&screen.gpu, screen.format()), &screen.window);
+        let (compositor, window) = (Compositor::new(&screen.gpu, screen.format()), &screen.window);
         let mailbox = session.mailbox.clone();
-        stage.context.set_request_repaint_callback(move |_| mailbox.wake());
-        let mut input =
-            egui_winit::State::new(stage.context.clone(), egui::ViewportId::ROOT, window, None, window.theme(), None);
+        compositor.context.set_request_repaint_callback(move |_| mailbox.wake());
+        let mut input = egui_winit::State::new(
+            compositor.context.clone(),
+            egui::ViewportId::ROOT,
+            window,
+            None,
+            window.theme(),
+            None,
+        );
         // The window may have got the keyboard while the device was being opened.
         input.egui_input_mut().focused = window.has_focus();
         let mut open = Self {
             input,
-            stage,
+            compositor,
             screen,
             title: String::new(),
             retry_at: Instant::now(),
@@ -73,13 +79,13 @@ impl OpenWindow {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::DroppedFile(path) => session.ask(Request::Open(path.clone())),
             // Keys that were already down when the window got the focus were meant for another.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.is_hotkey(session, event) => {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if self.handle_hotkey(session, event) => {
                 return Ok(());
             }
             _ => {}
         }
         if self.input.on_window_event(&self.screen.window, &event).repaint {
-            self.stage.repaint_by(Instant::now());
+            self.compositor.repaint_by(Instant::now());
         }
         // So that clicks and keys take effect in order, however many come between two frames.
         if matches!(
@@ -96,7 +102,7 @@ impl OpenWindow {
     /// Does the work that is due, and sleeps until there is more.
     pub fn idle(&mut self, session: &mut Session, event_loop: &ActiveEventLoop) -> Result<()> {
         match platform::take_pasted() {
-            Some(text) if self.stage.context.egui_wants_keyboard_input() => {
+            Some(text) if self.compositor.context.egui_wants_keyboard_input() => {
                 self.input.egui_input_mut().events.push(egui::Event::Paste(text));
                 self.take_input(session);
             }
@@ -111,11 +117,11 @@ impl OpenWindow {
             super::address::announce(&title, session);
             self.show_title(title);
         }
-        if self.stage.context.has_requested_repaint() {
-            self.stage.repaint_by(Instant::now() + session.frame_time);
+        if self.compositor.context.has_requested_repaint() {
+            self.compositor.repaint_by(Instant::now() + session.frame_time);
         }
         let mut frame =
-            self.stage.frame_due(session).filter(|_| self.screen.is_visible()).map(|due| due.max(self.retry_at));
+            self.compositor.frame_due(session).filter(|_| self.screen.is_visible()).map(|due| due.max(self.retry_at));
         if frame.take_if(|due| *due <= Instant::now()).is_some() {
             // Wayland withholds frames from a hidden window, and asking again at once would spin.
             self.retry_at = Instant::now() + RETRY;
@@ -136,8 +142,8 @@ impl OpenWindow {
         }
     }
 
-    /// Carries out a key's command, unless the key is for the panel.
-    fn is_hotkey(&mut self, session: &mut Session, event: &KeyEvent) -> bool {
+    /// Carries out a key's command, unless the key is for the panel. Returns whether the key was used up.
+    fn handle_hotkey(&mut self, session: &mut Session, event: &KeyEvent) -> bool {
         if event.logical_key == NamedKey::AltGraph {
             self.alt_graph = event.state.is_pressed();
         }
@@ -152,7 +158,7 @@ impl OpenWindow {
             alt_graph: self.alt_graph,
             backspace_deletes: platform::is_apple() && session.editor.selection.is_some(),
         };
-        let context = &self.stage.context;
+        let context = &self.compositor.context;
         // A button that has been tabbed to takes only the keys that work it or leave it.
         let works_a_control = context.egui_wants_keyboard_input() && matches!(event.logical_key, Key::Named(_));
         let is_for_panel = context.text_edit_focused()
@@ -187,11 +193,11 @@ impl OpenWindow {
     /// Lays the panel out between frames.
     fn take_input(&mut self, session: &mut Session) {
         self.lay_out(session);
-        self.stage.repaint_by(Instant::now());
+        self.compositor.repaint_by(Instant::now());
     }
 
     fn lay_out(&mut self, session: &mut Session) {
-        let mut output = self.stage.lay_out(session, self.input.take_egui_input(&self.screen.window));
+        let mut output = self.compositor.lay_out(session, self.input.take_egui_input(&self.screen.window));
         for command in output.commands.drain(..) {
             if let egui::OutputCommand::CopyText(text) = command {
                 platform::copy(&mut self.input, text);
@@ -203,13 +209,13 @@ impl OpenWindow {
     fn draw(&mut self, session: &mut Session) -> Result<()> {
         let Some(frame) = self.screen.next_frame()? else {
             self.retry_at = Instant::now() + RETRY;
-            self.stage.repaint_by(self.retry_at);
+            self.compositor.repaint_by(self.retry_at);
             return Ok(());
         };
         self.retry_at = Instant::now();
         self.lay_out(session);
         let target = frame.texture.clone();
-        Ok(self.stage.draw(session, &target, || {
+        Ok(self.compositor.draw(session, &target, || {
             self.screen.window.pre_present_notify();
             self.screen.gpu.queue().present(frame);
         })?)

@@ -70,7 +70,7 @@ impl Chord {
 
 type Binding = (&'static [Chord], Command, &'static str);
 
-/// By topic.
+/// The keys other than digits, by the topic that help lists them under.
 const BINDINGS: &[(&str, &[Binding])] = {
     use Chord::{Control, ControlShifted, Named, Shifted, Typed};
     use NamedKey::{

@@ -28,7 +28,7 @@ impl Mailbox {
         (self.wake)();
     }
 
-    /// Does a job in the background, and sends the request that it ends in, or else its fault.
+    /// Does a job in the background, and sends the request that it returns, or else its error as a message.
     pub fn work(&self, job: impl FnOnce() -> anyhow::Result<Request> + Send + 'static) {
         let mailbox = self.clone();
         background::start(move || {

@@ -4,6 +4,7 @@
 mod address;
 mod application;
 mod canvas;
+pub mod compositor;
 mod events;
 mod frames;
 mod history;
@@ -17,7 +18,6 @@ mod screen;
 mod session;
 mod slices;
 mod speed;
-pub mod stage;
 mod status;
 
 pub use application::{Opening, run};

@@ -47,7 +47,7 @@ impl Playback {
     }
 
     /// Whether generations go by too fast for the one before to be known.
-    pub fn is_a_blur(&self) -> bool {
+    pub fn is_too_fast_for_colour(&self) -> bool {
         self.clock.is_some() && self.speed.rate() > FASTEST_IN_COLOUR
     }
 
@@ -69,16 +69,16 @@ impl Playback {
 
     /// Takes the generations that are due, for part of a frame, and says when to call again.
     pub fn advance(&mut self, history: &mut History, frame_time: Duration) -> Result<Option<Instant>> {
-        let (now, last_alone) = (Instant::now(), history.wants_previous && !self.is_a_blur());
+        let (now, last_alone) = (Instant::now(), history.wants_previous && !self.is_too_fast_for_colour());
         let Some(clock) = &mut self.clock else { return Ok(None) };
         if now < self.next_step {
             return Ok(Some(self.next_step));
         }
         let due = clock.due(now, history.pass_length()?);
-        // Two submissions may be ahead of a frame on the device.
-        let (done, pause) = history.run(due, frame_time / 2, last_alone)?;
-        clock.pay(done);
-        self.next_step = pause.map_or_else(|| clock.next().max(now + frame_time), |pause| pause.end(now));
+        // Half a frame's time, because two submissions may be queued ahead of a frame on the device.
+        let (done, reason) = history.run(due, frame_time / 2, last_alone)?;
+        clock.record_done(done);
+        self.next_step = reason.map_or_else(|| clock.next().max(now + frame_time), |reason| reason.resume_at(now));
         Ok(Some(self.next_step))
     }
 }

@@ -8,7 +8,7 @@ use toruslife::{
     render::{Camera, Palette, Picture, Pixel},
 };
 
-use super::{library::Shelf, speed::Speed};
+use super::{library::Category, speed::Speed};
 
 /// What a key can do.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,7 +88,7 @@ pub enum Stroke {
     Begin(Point),
     Line(Point, Point),
     End,
-    /// It was no stroke after all, but the first finger of two.
+    /// Takes the stroke back, because it was the first finger of a pinch.
     Abort,
 }
 
@@ -109,7 +109,7 @@ pub enum Adjustment {
     Palette(Palette),
     Sidebar(bool),
     Minimap(bool),
-    /// Of new soups and random fills.
+    /// The density of new soups and random fills.
     Density(Density),
     Dismiss(Overlay),
 }
@@ -120,7 +120,7 @@ pub enum Overlay {
     Welcome,
     Notice,
     Dialog,
-    /// The call for the generation's field to take the keyboard.
+    /// The request that the generation field take the keyboard focus.
     GenerationPrompt,
 }
 
@@ -138,11 +138,11 @@ pub enum Request {
 
     Stroke(Stroke),
     Select(Option<Rect>),
-    /// Picks up a pattern, to be put down with [`Land`](Self::Land).
+    /// Picks up a pattern, to be put down with [`PutDown`](Self::PutDown).
     Hold(Document),
     PasteText(String),
     /// Puts down what is held, with its middle on this cell.
-    Land(Point),
+    PutDown(Point),
 
     Open(PathBuf),
     /// Saves a pattern, or a picture if the name ends in `.png`.
@@ -154,7 +154,7 @@ pub enum Request {
     #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page gets no signals"))]
     Terminate,
 
-    AddShelves(Vec<Shelf>),
+    AddCategories(Vec<Category>),
     /// Shows a result or a fault.
     Tell(Result<String, String>),
 }
@@ -172,8 +172,8 @@ impl From<Command> for Request {
 }
 
 impl Request {
-    /// Whether it must come after all earlier requests that do. The others touch no cell.
-    pub fn keeps_its_turn(&self) -> bool {
+    /// Whether the request waits in the queue behind earlier ones. Those that do not wait touch no cell.
+    pub fn is_queued(&self) -> bool {
         use Command::{Cancel, Colours, FullScreen, Graph, GridLines, Help, Look, Sidebar, Use, ZoomIn, ZoomOut};
         !matches!(
             self,
@@ -191,14 +191,14 @@ impl Request {
                     | ZoomOut
             ) | Self::Adjust(_)
                 | Self::Saved(_)
-                | Self::AddShelves(_)
+                | Self::AddCategories(_)
                 | Self::Tell(_)
                 | Self::Terminate
         )
     }
 
-    /// Whether it leaves the present moment for another, or for good.
-    pub fn goes_elsewhere(&self) -> bool {
+    /// Whether the request goes to another moment or quits, which makes a seek in progress pointless.
+    pub fn leaves_the_present(&self) -> bool {
         use Command::{Load, New, NewSoup, Quit, Redo, Reset, Undo};
         matches!(
             self,
@@ -215,12 +215,12 @@ impl Request {
         matches!(self, Self::Save(_) | Self::Open(_) | Self::QuitWithoutSaving | Self::Command(Command::Quit))
     }
 
-    /// Whether the user has gone on to something else by it, so that the last message can go.
-    pub fn moves_on(&self) -> bool {
+    /// Whether the request shows that the user has gone on to something else, so that the last message can go.
+    pub fn dismisses_notice(&self) -> bool {
         !matches!(
             self,
             Self::Stroke(Stroke::Line(..) | Stroke::End)
-                | Self::AddShelves(_)
+                | Self::AddCategories(_)
                 | Self::Command(Command::Look(_) | Command::ZoomIn | Command::ZoomOut)
         )
     }

@@ -9,21 +9,21 @@ pub const DEVICE_POLL: Duration = Duration::from_millis(1);
 
 /// How a slice of work ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slice<T = ()> {
+pub enum SliceOutcome<T = ()> {
     Done(T),
-    Paused(Pause),
+    Yielded(YieldReason),
 }
 
-/// Why work is not over.
+/// Why work has stopped before it is done.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pause {
+pub enum YieldReason {
     OutOfTime,
     DeviceBusy,
 }
 
-impl Pause {
+impl YieldReason {
     /// When to carry on with work whose slice began `now`.
-    pub fn end(self, now: Instant) -> Instant {
+    pub fn resume_at(self, now: Instant) -> Instant {
         match self {
             Self::OutOfTime => now,
             Self::DeviceBusy => now + DEVICE_POLL,

@@ -32,7 +32,7 @@ impl Speed {
         })
     }
 
-    /// Its place on a slider, on which 0 is the slowest.
+    /// The speed's position on the slider, on which 0 is the slowest.
     pub fn notch(self) -> u32 {
         match self {
             Self::Doubled(times) => times,
@@ -73,15 +73,15 @@ impl fmt::Display for Speed {
 const PLANE_STEPS_A_SECOND: f64 = 32.0;
 /// More passes than any engine steps in a frame. A universe that has settled does skip this many.
 const PASSES_AT_FULL_SPEED: u128 = 1 << 16;
-/// An engine that falls further behind than this is forgiven the rest.
-const LONGEST_DEBT: Duration = Duration::from_millis(250);
+/// An engine that falls further behind than this does not have to make up the rest.
+const LONGEST_BACKLOG: Duration = Duration::from_millis(250);
 
-/// Runs up generations as time passes.
+/// Counts the generations that fall due as time passes.
 pub struct Clock {
     speed: Speed,
     /// The length of every step, if they must be equal.
     step: Option<f64>,
-    owed: f64,
+    backlog: f64,
     read_at: Instant,
 }
 
@@ -90,32 +90,32 @@ impl Clock {
     pub fn started(speed: Speed, universe: Universe, now: Instant) -> Self {
         let step =
             if universe == Universe::Plane { Some((speed.rate() / PLANE_STEPS_A_SECOND).max(1.0)) } else { None };
-        Self { speed, step, owed: step.unwrap_or(1.0), read_at: now }
+        Self { speed, step, backlog: step.unwrap_or(1.0), read_at: now }
     }
 
-    /// It keeps to whole passes where it can, since equal passes are what let settled tiles sleep.
+    /// The generations to step now: whole passes where possible, since equal passes let settled tiles sleep.
     pub fn due(&mut self, now: Instant, pass: u128) -> u128 {
         let elapsed = now - std::mem::replace(&mut self.read_at, now);
         if self.speed == Speed::Full {
             return pass * PASSES_AT_FULL_SPEED;
         }
         let rate = self.speed.rate();
-        self.owed = (self.owed + rate * elapsed.as_secs_f64()).min(1.0 + rate * LONGEST_DEBT.as_secs_f64());
-        match (self.owed as u128, self.step) {
-            (_, Some(step)) if self.owed < step => 0,
+        self.backlog = (self.backlog + rate * elapsed.as_secs_f64()).min(1.0 + rate * LONGEST_BACKLOG.as_secs_f64());
+        match (self.backlog as u128, self.step) {
+            (_, Some(step)) if self.backlog < step => 0,
             (_, Some(step)) => step as u128,
             (due, None) if due < pass => due,
             (due, None) => due - due % pass,
         }
     }
 
-    pub fn pay(&mut self, generations: u128) {
-        self.owed = (self.owed - generations as f64).max(0.0);
+    pub fn record_done(&mut self, generations: u128) {
+        self.backlog = (self.backlog - generations as f64).max(0.0);
     }
 
     /// When more is due.
     pub fn next(&self) -> Instant {
-        self.read_at + Duration::from_secs_f64((self.step.unwrap_or(1.0) - self.owed).max(0.0) / self.speed.rate())
+        self.read_at + Duration::from_secs_f64((self.step.unwrap_or(1.0) - self.backlog).max(0.0) / self.speed.rate())
     }
 }
 
@@ -142,7 +142,7 @@ mod tests {
             let mut done = 0;
             for frame in 0..=625 {
                 let due = clock.due(start + frame * Duration::from_millis(16), 12);
-                clock.pay(due);
+                clock.record_done(due);
                 done += due;
             }
             assert!(done.abs_diff(10 << times) <= 1.max(1 << times >> 5), "{times}: {done}");

@@ -11,43 +11,44 @@ use super::{
 };
 
 /// How many readings the graph shows.
-const TRAIL: usize = 600;
+const MOST_READINGS: usize = 600;
 
 /// A count, with the moment that it is of.
 #[derive(Clone)]
 pub struct Reading {
-    pub place: Moment,
+    pub moment: Moment,
     pub measurement: Measurement,
     asked_at: Instant,
 }
 
 #[derive(Default)]
 pub struct Status {
-    /// Those that led to the latest, which is last.
-    trail: VecDeque<Reading>,
+    /// The latest reading, last, and before it the readings of the moments that led to it.
+    readings: VecDeque<Reading>,
     pending: Option<(Reading, Pending<Measurement>)>,
-    /// What asking has cost this thread, at the last time.
+    /// How long the last request for a count held up this thread.
     cost: Duration,
-    /// Generations a second, and when and where the next figure will start from.
+    /// Generations a second.
     rate: Option<f64>,
+    /// The time and the generation from which the next rate is measured.
     rate_start: Option<(Instant, u128)>,
 }
 
 impl Status {
     pub fn latest(&self) -> Option<&Reading> {
-        self.trail.back()
+        self.readings.back()
     }
 
-    pub fn trail(&self) -> impl Iterator<Item = &Reading> {
-        self.trail.iter()
+    pub fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.readings.iter()
     }
 
     pub fn rate(&self) -> Option<f64> {
         self.rate
     }
 
-    pub fn is_of(&self, place: &Moment) -> bool {
-        self.latest().is_some_and(|reading| reading.place == *place)
+    pub fn is_of(&self, moment: &Moment) -> bool {
+        self.latest().is_some_and(|reading| reading.moment == *moment)
     }
 
     pub fn restart_rate(&mut self) {
@@ -66,9 +67,10 @@ impl Status {
         // While generations go by, counting gets a twentieth of the time at most.
         let wait = if interval.is_zero() { interval } else { interval.max(20 * self.cost) };
         let due = self.latest().map_or(now, |reading| reading.asked_at + wait);
-        let place = history.place().filter(|place| !history.is_passing() && !self.is_of(place)).cloned();
-        if let Some(place) = place.clone().filter(|_| self.pending.is_none() && now >= due) {
-            let reading = Reading { place, measurement: Measurement::default(), asked_at: now };
+        let moment =
+            history.engine_moment().filter(|moment| !history.has_nothing_to_show() && !self.is_of(moment)).cloned();
+        if let Some(moment) = moment.clone().filter(|_| self.pending.is_none() && now >= due) {
+            let reading = Reading { moment, measurement: Measurement::default(), asked_at: now };
             self.pending = Some((reading, history.cells()?.measure()?));
             self.cost = now.elapsed();
         }
@@ -79,20 +81,20 @@ impl Status {
             }
             self.record(Reading { measurement: pending.wait()?, ..reading });
         }
-        Ok(place.filter(|place| !self.is_of(place)).map(|_| due))
+        Ok(moment.filter(|moment| !self.is_of(moment)).map(|_| due))
     }
 
     fn record(&mut self, reading: Reading) {
-        let generation = reading.place.generation();
+        let generation = reading.moment.generation();
         let (since, from) = *self.rate_start.get_or_insert((reading.asked_at, generation));
         let seconds = reading.asked_at.saturating_duration_since(since).as_secs_f64();
         if seconds >= 1.0 {
             self.rate = Some(generation.saturating_sub(from) as f64 / seconds);
             self.rate_start = Some((reading.asked_at, generation));
         }
-        let is_past = |old: &Reading| old.place.generation() < generation && old.place.leads_to(&reading.place);
-        while self.trail.pop_back_if(|old| !is_past(old)).is_some() {}
-        self.trail.drain(..(self.trail.len() + 1).saturating_sub(TRAIL));
-        self.trail.push_back(reading);
+        let is_past = |old: &Reading| old.moment.generation() < generation && old.moment.leads_to(&reading.moment);
+        while self.readings.pop_back_if(|old| !is_past(old)).is_some() {}
+        self.readings.drain(..(self.readings.len() + 1).saturating_sub(MOST_READINGS));
+        self.readings.push_back(reading);
     }
 }

@@ -9,7 +9,7 @@ use toruslife::{
 };
 
 use super::interrupts;
-use super::messages::complain;
+use super::messages::print_message;
 use crate::setup::EngineChoice;
 
 #[derive(clap::Args)]
@@ -55,6 +55,6 @@ pub fn exit_code(done: u128, wanted: u128) -> ExitCode {
     if done == wanted {
         return ExitCode::SUCCESS;
     }
-    complain(&format!("interrupted; these results are of {done} of the {wanted} soups"));
+    print_message(&format!("interrupted; these results are of {done} of the {wanted} soups"));
     interrupts::exit_code()
 }

@@ -13,7 +13,7 @@ use toruslife::{
     model::{Rule, Torus},
 };
 
-use super::messages::complain;
+use super::messages::print_message;
 use crate::text::{engineering, printable};
 
 /// For all adapters together, so that the whole check takes under a minute.
@@ -64,7 +64,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 
     let adapters = pollster::block_on(Gpu::instance().enumerate_adapters(wgpu::Backends::all()));
     if adapters.is_empty() {
-        complain(&EngineError::NoAdapter.to_string());
+        print_message(&EngineError::NoAdapter.to_string());
     }
     for adapter in &adapters {
         report(EngineKind::Gpu, check_adapter(adapter, args.size, TUNING_TIME / adapters.len() as u32)?)?;

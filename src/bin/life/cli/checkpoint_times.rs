@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::messages::complain;
+use super::messages::print_message;
 use anyhow::Result;
 
 const USUAL_INTERVAL: Duration = Duration::from_secs(600);
 /// By default, a job works for at least this many times as long as a checkpoint takes.
-const WORK_A_CHECKPOINT: u32 = 50;
+const WORK_PER_CHECKPOINT: u32 = 50;
 
 #[derive(clap::Args)]
 pub struct CheckpointArgs {
@@ -41,12 +41,12 @@ impl CheckpointTimes {
         self.last.elapsed() >= self.interval()
     }
 
-    /// Takes in a checkpoint that began then. One that fails is no reason to stop the job.
+    /// Records a checkpoint that has just ended. One that fails is no reason to stop the job.
     pub fn record(&mut self, began: Instant, outcome: Result<()>) {
         (self.last, self.cost) = (Instant::now(), began.elapsed());
         self.spent += self.cost;
         if let Err(error) = outcome {
-            complain(&format!("a checkpoint failed: {error:#}"));
+            print_message(&format!("a checkpoint failed: {error:#}"));
         }
     }
 
@@ -56,7 +56,7 @@ impl CheckpointTimes {
     }
 
     fn interval(&self) -> Duration {
-        self.chosen.unwrap_or(USUAL_INTERVAL.max(WORK_A_CHECKPOINT * self.cost))
+        self.chosen.unwrap_or(USUAL_INTERVAL.max(WORK_PER_CHECKPOINT * self.cost))
     }
 }
 

@@ -8,7 +8,7 @@ use toruslife::analysis::{self, Identity};
 use super::{progress::Progress, rows::Style};
 use crate::{
     count, identity,
-    setup::{Front, SetupArgs},
+    setup::{FrontEnd, SetupArgs},
 };
 
 #[derive(clap::Args)]
@@ -42,7 +42,7 @@ struct Row<'a> {
 
 pub fn main(args: &Args) -> Result<ExitCode> {
     ensure!(args.setup.has_start(), "nothing to identify; name a pattern or a file");
-    let mut simulation = args.setup.resolve(Front::Headless)?.setup.simulation(Some(args.gens))?;
+    let mut simulation = args.setup.resolve(FrontEnd::Headless)?.setup.simulation(Some(args.gens))?;
     let (rule, first, seed) = (simulation.rule(), simulation.generation(), simulation.start().seed());
     let progress = Progress::within(args.gens);
     let identity = analysis::identify(&mut simulation, args.gens, |generations| progress.reach(generations))?;

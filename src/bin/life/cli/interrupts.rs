@@ -16,12 +16,12 @@ use anyhow::Result;
 const SIGNALLED: u8 = 128;
 const SIGINT: u8 = 2;
 /// Nobody presses twice as quickly as this, but `timeout` and the like signal twice.
-const ECHO: Duration = Duration::from_millis(100);
+const DUPLICATE_INTERVAL: Duration = Duration::from_millis(100);
 
 static FIRST_SIGNAL: AtomicU8 = AtomicU8::new(0);
 static PRESSES: AtomicU32 = AtomicU32::new(0);
 
-/// From now on, a signal only sets [`have_come`].
+/// From now on, a signal only sets [`received`].
 pub fn catch() -> Result<()> {
     catch_and(|| ())
 }
@@ -38,8 +38,8 @@ pub fn catch_and(act: impl Fn() + Clone + Send + 'static) -> Result<()> {
     let mut last_press: Option<Instant> = None;
     Ok(ctrlc::set_handler(move || {
         note(SIGINT);
-        let is_an_echo = last_press.replace(Instant::now()).is_some_and(|last| last.elapsed() < ECHO);
-        if !is_an_echo && PRESSES.fetch_add(1, Ordering::Relaxed) >= 2 {
+        let is_a_duplicate = last_press.replace(Instant::now()).is_some_and(|last| last.elapsed() < DUPLICATE_INTERVAL);
+        if !is_a_duplicate && PRESSES.fetch_add(1, Ordering::Relaxed) >= 2 {
             std::process::exit((SIGNALLED + SIGINT).into());
         }
     })?)
@@ -63,7 +63,7 @@ fn is_ignored(signal: libc::c_int) -> bool {
     }
 }
 
-pub fn have_come() -> bool {
+pub fn received() -> bool {
     FIRST_SIGNAL.load(Ordering::Relaxed) != 0
 }
 

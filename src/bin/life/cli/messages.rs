@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::text::printable;
 
-pub fn complain(message: &str) {
+pub fn print_message(message: &str) {
     // There is nowhere left to report a failure to write this.
     let _ = writeln!(io::stderr(), "life: {}", printable(message));
 }

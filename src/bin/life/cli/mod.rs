@@ -28,7 +28,7 @@ use std::{
 
 use clap::{CommandFactory, Parser};
 
-use self::messages::complain;
+use self::messages::print_message;
 use crate::causes::explained;
 
 /// Conway's Game of Life on very large tori and on the plane. With no command, opens the window.
@@ -72,7 +72,7 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
-            complain(&misplaced_words().unwrap_or_else(|| usage_error(&error)));
+            print_message(&misplaced_words().unwrap_or_else(|| usage_error(&error)));
             return ExitCode::from(2);
         }
         Err(help) => help.exit(),
@@ -93,7 +93,7 @@ pub fn main() -> ExitCode {
         if error.chain().filter_map(|cause| cause.downcast_ref()).any(closed_pipe) {
             return ExitCode::SUCCESS;
         }
-        complain(&explained(&error));
+        print_message(&explained(&error));
         ExitCode::FAILURE
     })
 }
@@ -109,7 +109,9 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
 /// Advice for a line that would do for `life run`. clap takes it for one that opens the window.
 fn misplaced_words() -> Option<String> {
     let words: Vec<_> = std::env::args_os().skip(1).collect();
-    Cli::command().find_subcommand(words.first()?).is_none().then_some(())?;
+    if Cli::command().find_subcommand(words.first()?).is_some() {
+        return None;
+    }
     let is_run = |word: &&OsString| strsim::damerau_levenshtein(&word.to_string_lossy(), "run") <= 1;
     let others = words.iter().filter(|word| !is_run(word)).map(|word| word.to_string_lossy());
     let line: Vec<_> = ["life".into(), "run".into()].into_iter().chain(others).collect();

@@ -12,7 +12,7 @@ use toruslife::{
 
 use super::{
     interrupts::Interruptible,
-    result_file::{ResultFile, Stage},
+    result_file::{Completion, ResultFile},
 };
 use crate::paths::{cannot_write, has_extension};
 
@@ -111,8 +111,9 @@ impl<'a> PictureOutput<'a> {
         Ok(framing)
     }
 
-    pub fn save_still(&mut self, framing: Framing, source: &mut dyn CellSource, stage: Stage) -> Result<()> {
-        self.file.save(stage, |out| Ok(render::write_png(framing.size(), framing.bands(source), Interruptible(out))?))
+    pub fn save_still(&mut self, framing: Framing, source: &mut dyn CellSource, completion: Completion) -> Result<()> {
+        self.file
+            .save(completion, |out| Ok(render::write_png(framing.size(), framing.bands(source), Interruptible(out))?))
     }
 
     pub fn begin_film(&self, framing: Framing) -> Result<Film<Draft>> {
@@ -123,8 +124,8 @@ impl<'a> PictureOutput<'a> {
         film.add_frame(source).with_context(|| cannot_write(self.file.path()))
     }
 
-    pub fn save_film(&mut self, film: Film<Draft>, stage: Stage) -> Result<()> {
+    pub fn save_film(&mut self, film: Film<Draft>, completion: Completion) -> Result<()> {
         let draft = film.finish().with_context(|| cannot_write(self.file.path()))?;
-        self.file.commit(draft, stage)
+        self.file.commit(draft, completion)
     }
 }

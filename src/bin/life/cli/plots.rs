@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use plotters::{coord::Shift, prelude::*};
 use toruslife::render::{self, Image};
 
-use super::result_file::{ResultFile, Stage};
+use super::result_file::{Completion, ResultFile};
 use crate::{
     paths::{cannot_write, has_extension},
     text::brief,
@@ -40,7 +40,7 @@ pub struct Series {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Drawn {
+pub enum ChartStyle {
     Line,
     Dots,
     LineAndDots,
@@ -50,7 +50,7 @@ pub struct Chart {
     pub title: String,
     pub x_label: String,
     pub y_label: &'static str,
-    pub drawn: Drawn,
+    pub style: ChartStyle,
     pub series: Vec<Series>,
 }
 
@@ -70,11 +70,11 @@ impl PlotFile {
         self.0.is_at(path)
     }
 
-    pub fn save(&mut self, chart: &Chart, stage: Stage) -> Result<()> {
+    pub fn save(&mut self, chart: &Chart, completion: Completion) -> Result<()> {
         let is_svg = has_extension(self.0.path(), "svg");
         plotters::style::register_font(FONT, FontStyle::Normal, epaint_default_fonts::UBUNTU_LIGHT)
             .map_err(|_| anyhow!("bad font"))?;
-        self.0.save(stage, |out| {
+        self.0.save(completion, |out| {
             if is_svg {
                 let mut svg = String::new();
                 chart.draw(SVGBackend::with_string(&mut svg, SIZE).into_drawing_area())?;
@@ -95,7 +95,7 @@ impl Chart {
             marks().fold((f64::MAX, 0.0_f64), |(left, right), mark| (left.min(mark.x), right.max(mark.x)));
         let left = left.min(right);
         let width = if right > left { right - left } else { (right * 1e-9).max(1.0) };
-        let padding = if self.drawn == Drawn::Line { 0.0 } else { 0.03 * width };
+        let padding = if self.style == ChartStyle::Line { 0.0 } else { 0.03 * width };
         let top =
             Some(marks().map(|mark| mark.y + mark.spread).fold(0.0, f64::max)).filter(|&top| top > 0.0).unwrap_or(1.0);
 
@@ -118,11 +118,11 @@ impl Chart {
             .draw()?;
 
         for (Series { name, marks }, colour) in self.series.iter().zip(COLOURS) {
-            let line = marks.iter().filter(|_| self.drawn != Drawn::Dots).map(|mark| (mark.x, mark.y));
+            let line = marks.iter().filter(|_| self.style != ChartStyle::Dots).map(|mark| (mark.x, mark.y));
             let series =
                 chart.draw_series(LineSeries::new(line, colour.stroke_width(if marks.len() > 200 { 1 } else { 2 })))?;
             series.label(name).legend(move |(x, y)| Circle::new((x + 10, y), 5, colour.filled()));
-            let dots = marks.iter().filter(|_| self.drawn != Drawn::Line);
+            let dots = marks.iter().filter(|_| self.style != ChartStyle::Line);
             chart.draw_series(dots.map(|&Mark { x, y, spread }| {
                 ErrorBar::new_vertical(x, (y - spread).max(0.0), y, y + spread, colour.filled(), 8)
             }))?;

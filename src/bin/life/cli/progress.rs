@@ -35,11 +35,11 @@ impl Progress {
     /// Shows that so much is done, and says whether to go on.
     pub fn reach(&self, done: f64) -> bool {
         self.bar.set_position((done / self.total * STEPS).min(STEPS) as u64);
-        !interrupts::have_come()
+        !interrupts::received()
     }
 
     /// Takes the bar away while something is printed.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         self.bar.suspend(print)
     }
 }

@@ -62,7 +62,7 @@ impl Reporter {
         self.report.period = Some(settled.map(|settled| settled.period));
     }
 
-    /// Says, to people, how that search ended.
+    /// Prints how the search for the final cycle ended, unless the output is JSON or CSV.
     pub fn conclude(&mut self) -> io::Result<()> {
         let Report { generation, population, settled_at, period, .. } = self.report;
         match (settled_at, period.flatten()) {

@@ -9,13 +9,13 @@ use std::{
 use anyhow::{Context, Result};
 use toruslife::format::{Draft, Output};
 
-use super::messages::complain;
+use super::messages::print_message;
 use crate::paths::cannot_write;
 
-/// How far a job has got.
+/// Whether a result is the job's final one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stage {
-    /// It has been stopped, or this is a checkpoint.
+pub enum Completion {
+    /// The job was stopped, or this is a checkpoint.
     Unfinished,
     Finished,
 }
@@ -48,31 +48,31 @@ impl ResultFile {
         self.output.is_at(path)
     }
 
-    /// If the job has started from this very file, its results take the file's place at any stage.
+    /// If the job has started from this very file, its results take the file's place, finished or not.
     pub fn note_start(&mut self, start: &Path) {
         if self.is_at(start) {
             self.older = Older::NotWorthKeeping;
         }
     }
 
-    pub fn save(&mut self, stage: Stage, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    pub fn save(&mut self, completion: Completion, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut draft = self.begin()?;
         write(&mut draft).with_context(|| cannot_write(&self.path))?;
-        self.commit(draft, stage)
+        self.commit(draft, completion)
     }
 
     pub fn begin(&self) -> Result<Draft> {
         self.output.begin().with_context(|| cannot_write(&self.path))
     }
 
-    pub fn commit(&mut self, draft: Draft, stage: Stage) -> Result<()> {
-        if stage == Stage::Unfinished && matches!(self.older, Older::InPlace) {
+    pub fn commit(&mut self, draft: Draft, completion: Completion) -> Result<()> {
+        if completion == Completion::Unfinished && matches!(self.older, Older::InPlace) {
             let aside = draft.finish_beside_the_old().with_context(|| cannot_write(&self.path))?;
             self.older = aside.inspect(|aside| self.tell_of(aside)).map_or(Older::NotWorthKeeping, Older::SetAside);
             return Ok(());
         }
         draft.finish().with_context(|| cannot_write(&self.path))?;
-        if stage == Stage::Finished {
+        if completion == Completion::Finished {
             self.remove_older();
         }
         Ok(())
@@ -93,12 +93,12 @@ impl ResultFile {
     fn tell_of(&self, aside: &Path) {
         let here = fs::canonicalize(".").unwrap_or_default();
         let (path, aside) = (self.path.display(), aside.strip_prefix(here).unwrap_or(aside).display());
-        complain(&format!("{path} holds an unfinished result, so the older file is kept as {aside}"));
+        print_message(&format!("{path} holds an unfinished result, so the older file is kept as {aside}"));
     }
 }
 
 fn remove_or_warn(path: &Path) {
     if let Err(error) = fs::remove_file(path) {
-        complain(&format!("cannot remove {}: {error}", path.display()));
+        print_message(&format!("cannot remove {}: {error}", path.display()));
     }
 }

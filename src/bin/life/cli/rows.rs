@@ -17,7 +17,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// The text of some rows, unless it is people who will read them. It is put together in
+    /// Rows as JSON or CSV, or `None` if neither was asked for. The text is put together in
     /// memory, so that printing it is one write and a failure is an I/O error.
     pub fn text<T: Serialize>(self, rows: impl IntoIterator<Item = T>, with_heading: bool) -> Result<Option<Vec<u8>>> {
         let mut text = Vec::new();

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result};
 
-use crate::setup::{Front, NamedSetup, SetupArgs};
+use crate::setup::{FrontEnd, NamedSetup, SetupArgs};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -20,7 +20,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     for path in &args.library {
         path.metadata().with_context(|| format!("cannot open the library {}", path.display()))?;
     }
-    open(args.setup.resolve(Front::Window)?, args)
+    open(args.setup.resolve(FrontEnd::Window)?, args)
 }
 
 #[cfg(feature = "app")]
@@ -29,7 +29,7 @@ fn open(setup: NamedSetup, args: &Args) -> Result<ExitCode> {
     use crate::app::{self, Opening};
 
     app::run(Opening { setup, running: !args.setup.has_start(), libraries: args.library.clone(), fault: None })?;
-    Ok(if interrupts::have_come() { interrupts::exit_code() } else { ExitCode::SUCCESS })
+    Ok(if interrupts::received() { interrupts::exit_code() } else { ExitCode::SUCCESS })
 }
 
 #[cfg(not(feature = "app"))]

@@ -23,7 +23,7 @@ use crate::{
 /// Whether files are named by paths, and the program can be quit.
 pub const IS_DESKTOP: bool = true;
 
-/// There is no address.
+/// A desktop has no URL to keep a pattern in.
 pub const CELLS_IN_AN_ADDRESS: u128 = 0;
 
 /// Whether the keyboard is Apple's.
@@ -64,7 +64,7 @@ pub fn connect(_: &Window, mailbox: &Mailbox) {
 /// Shows why the window cannot go on. Here `main` prints it.
 pub fn report_failure(_: &anyhow::Error) {}
 
-/// Sees a future through.
+/// Runs a future to its end, which on a desktop blocks.
 pub fn complete(future: impl Future<Output = ()> + 'static) {
     pollster::block_on(future);
 }

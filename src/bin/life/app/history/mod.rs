@@ -1,7 +1,7 @@
 //! Time: the present moment, undo and redo, and an engine that follows them.
 //!
-//! An action changes the present at once, which is only a recipe. The engine then catches up in
-//! slices of time, from where it is, from a snapshot or from the beginning.
+//! An action changes the present at once, which is cheap because a `Moment` holds no cells. The engine
+//! then seeks to it in slices of time: from where it is, from a snapshot or from the beginning.
 
 mod capture;
 mod moment;
@@ -23,24 +23,38 @@ use toruslife::{
 use web_time::Instant;
 
 use self::replay::{Replay, StepPlan};
-use super::slices::{Pause, Slice};
+use super::slices::{SliceOutcome, YieldReason};
 
 /// Going back, a snapshot is left this many generations before the goal, for the next steps back.
-const STEPS_BACK_IN_HAND: u128 = 48;
-/// A journey that takes longer shows its progress, and the moments on the way.
-const BRIEF: Duration = Duration::from_millis(300);
+const SNAPSHOT_BEFORE_GOAL: u128 = 48;
+/// A seek that takes longer shows its progress, and the moments on the way.
+const LONG_SEEK: Duration = Duration::from_millis(300);
 
-/// The engine's way to the present.
-struct Journey {
+/// The engine's work of catching up with the present.
+struct Seek {
     began: Instant,
-    /// The generation that it set out from and its steps, once it has.
-    plan: Option<(u128, StepPlan)>,
+    /// `None` until the starting point has been chosen.
+    plan: Option<SeekPlan>,
 }
 
-/// What the latest entry for undo may still grow by.
+#[derive(Clone, Copy)]
+struct SeekPlan {
+    from_generation: u128,
+    steps: StepPlan,
+}
+
+/// The last present that the engine reached, to fall back to if a seek fails.
+#[derive(Clone)]
+struct Reached {
+    moment: Moment,
+    /// The length of the undo stack at that time.
+    undo_len: usize,
+}
+
+/// What is still being added to the latest undo entry.
 #[derive(Clone, Copy, PartialEq)]
-enum Open {
-    Nothing,
+enum UndoGroup {
+    Closed,
     Run,
     /// Changes, and the generations that go by between them.
     Gesture,
@@ -52,11 +66,10 @@ pub struct History {
     redo: Vec<Moment>,
     /// What could be redone before the gesture in progress.
     redo_before_gesture: Vec<Moment>,
-    open: Open,
+    undo_group: UndoGroup,
     replay: Replay,
-    journey: Option<Journey>,
-    /// The last present that the engine reached, and how much there was to undo then.
-    reached: (Moment, usize),
+    seek: Option<Seek>,
+    reached: Reached,
     /// Whether the engine should know the generation before the present one.
     pub wants_previous: bool,
 }
@@ -66,13 +79,13 @@ impl History {
         let present = Moment::first(beginning);
         Ok(Self {
             replay: Replay::new(&present, engine, gpu, snapshot_bytes)?,
-            reached: (present.clone(), 0),
+            reached: Reached { moment: present.clone(), undo_len: 0 },
             present,
             undo: Vec::new(),
             redo: Vec::new(),
             redo_before_gesture: Vec::new(),
-            open: Open::Nothing,
-            journey: None,
+            undo_group: UndoGroup::Closed,
+            seek: None,
             wants_previous: false,
         })
     }
@@ -81,32 +94,35 @@ impl History {
         &self.present
     }
 
-    /// What the engine holds, which is the present once it has [arrived](Self::has_arrived).
-    pub fn place(&self) -> Option<&Moment> {
-        self.replay.place()
+    /// The moment that the engine holds, which is the present once it has [caught up](Self::is_caught_up).
+    pub fn engine_moment(&self) -> Option<&Moment> {
+        self.replay.engine_moment()
     }
 
-    pub fn has_arrived(&self) -> bool {
-        self.journey.is_none()
+    pub fn is_caught_up(&self) -> bool {
+        self.seek.is_none()
     }
 
-    /// Whether the engine is passing through moments that are not worth showing.
-    pub fn is_passing(&self) -> bool {
-        self.place().is_none() || self.journey.as_ref().is_some_and(|journey| journey.began.elapsed() < BRIEF)
+    /// Whether the engine holds no moment, or only one on the way of a seek that may still end quickly.
+    pub fn has_nothing_to_show(&self) -> bool {
+        self.engine_moment().is_none() || self.seek.as_ref().is_some_and(|seek| seek.began.elapsed() < LONG_SEEK)
     }
 
-    pub fn is_on_a_long_journey(&self) -> bool {
-        !self.has_arrived() && !self.is_passing()
+    pub fn is_in_long_seek(&self) -> bool {
+        !self.is_caught_up() && !self.has_nothing_to_show()
     }
 
-    /// The share of a long journey that is done.
+    /// The share of a long seek that is done.
     pub fn progress(&self) -> Option<f32> {
-        let (from, _) = self.journey.as_ref().filter(|_| !self.is_passing())?.plan?;
-        let done = (self.place()?.generation() - from) as f64 + self.replay.partly_done;
+        if self.has_nothing_to_show() {
+            return None;
+        }
+        let from = self.seek.as_ref()?.plan?.from_generation;
+        let done = (self.engine_moment()?.generation() - from) as f64 + self.replay.partly_done;
         Some((done / (self.present.generation() - from).max(1) as f64) as f32)
     }
 
-    /// The cells of its [place](Self::place), whenever there is one.
+    /// The cells of [`engine_moment`](Self::engine_moment), whenever there is one.
     pub fn cells(&mut self) -> Result<&mut dyn CellSource> {
         Ok(self.replay.simulation()?)
     }
@@ -116,7 +132,7 @@ impl History {
         Ok(self.replay.simulation()?.document_of(cells))
     }
 
-    /// Which engine it has, and what that runs on.
+    /// Which engine is in use, and what it runs on.
     pub fn description(&self) -> &Description {
         &self.replay.description
     }
@@ -133,9 +149,9 @@ impl History {
 
     /// Makes a moment the present, as one thing to undo.
     pub fn go_to(&mut self, moment: Moment) {
-        self.open = Open::Nothing;
+        self.undo_group = UndoGroup::Closed;
         if moment != self.present {
-            self.remember();
+            self.push_undo();
         }
         self.set_present(moment);
     }
@@ -143,19 +159,19 @@ impl History {
     /// Makes changes, as one thing to undo or as part of the gesture in progress.
     pub fn change(&mut self, changes: impl IntoIterator<Item = Change>) {
         let changed = changes.into_iter().fold(self.present.clone(), |moment, change| moment.after(change));
-        if self.open == Open::Gesture { self.set_present(changed) } else { self.go_to(changed) }
+        if self.undo_group == UndoGroup::Gesture { self.set_present(changed) } else { self.go_to(changed) }
     }
 
-    /// All that happens until [`close`](Self::close) is one thing to undo.
+    /// All that happens until [`close_undo_group`](Self::close_undo_group) is one thing to undo.
     pub fn begin_gesture(&mut self) {
         self.redo_before_gesture = std::mem::take(&mut self.redo);
-        self.remember();
-        self.open = Open::Gesture;
+        self.push_undo();
+        self.undo_group = UndoGroup::Gesture;
     }
 
     /// Ends a gesture or a run.
-    pub fn close(&mut self) {
-        self.open = Open::Nothing;
+    pub fn close_undo_group(&mut self) {
+        self.undo_group = UndoGroup::Closed;
     }
 
     pub fn can_undo(&self) -> bool {
@@ -169,7 +185,7 @@ impl History {
     pub fn undo(&mut self) {
         if let Some(moment) = self.undo.pop() {
             self.redo.push(self.present.clone());
-            self.close();
+            self.close_undo_group();
             self.set_present(moment);
         }
     }
@@ -177,14 +193,14 @@ impl History {
     pub fn redo(&mut self) {
         if let Some(moment) = self.redo.pop() {
             self.undo.push(self.present.clone());
-            self.close();
+            self.close_undo_group();
             self.set_present(moment);
         }
     }
 
     /// Takes back the gesture in progress, as if it had never been.
     pub fn abort_gesture(&mut self) {
-        if self.open == Open::Gesture {
+        if self.undo_group == UndoGroup::Gesture {
             self.undo();
             self.redo = std::mem::take(&mut self.redo_before_gesture);
         }
@@ -195,11 +211,11 @@ impl History {
         self.undo.iter().chain([&self.present]).rev().any(Moment::has_unsaved_edits)
     }
 
-    /// Ends a journey at the generation that it has reached.
-    pub fn stop_short(&mut self) {
-        let has_set_out = self.journey.as_ref().is_some_and(|journey| journey.plan.is_some());
-        if let Some(place) = self.place().filter(|_| has_set_out) {
-            self.set_present(self.present.at(place.generation()));
+    /// Ends a seek at the generation that it has reached.
+    pub fn stop_seek(&mut self) {
+        let has_started = self.seek.as_ref().is_some_and(|seek| seek.plan.is_some());
+        if let Some(current) = self.engine_moment().filter(|_| has_started) {
+            self.set_present(self.present.at(current.generation()));
         }
     }
 
@@ -214,96 +230,109 @@ impl History {
         self.replay.gpu = Some(gpu);
     }
 
-    /// Steps no more on a GPU, and says so, unless the user has named the engine.
+    /// Chooses the CPU engine from now on, unless the user has named another. Returns whether the CPU is chosen.
     pub fn keep_to_the_cpu(&mut self) -> bool {
         *self.replay.engine_options.kind.get_or_insert(EngineKind::Cpu) == EngineKind::Cpu
     }
 
     /// Moves the engine towards the present. After a failure, the present is one that it can reach.
-    pub fn catch_up(&mut self, budget: Duration) -> Result<Slice> {
-        let outcome = self.travel(budget);
-        // With a new device, the same journey will succeed.
+    pub fn catch_up(&mut self, budget: Duration) -> Result<SliceOutcome> {
+        let outcome = self.continue_seek(budget);
+        // With a new device, the same seek will succeed.
         if outcome.as_ref().is_err_and(|error| !error.is_gpu_failure()) {
-            self.retreat();
+            self.fall_back();
         }
-        if self.place() == Some(&self.present) {
-            (self.journey, self.reached) = (None, (self.present.clone(), self.undo.len()));
+        if self.engine_moment() == Some(&self.present) {
+            self.seek = None;
+            self.mark_reached();
         }
         outcome
     }
 
     /// Runs on for up to so many generations, and returns how many, with the reason if they are fewer.
-    /// The engine must have arrived.
-    pub fn run(&mut self, generations: u128, budget: Duration, last_alone: bool) -> Result<(u128, Option<Pause>)> {
+    /// The engine must have caught up.
+    pub fn run(
+        &mut self,
+        generations: u128,
+        budget: Duration,
+        last_alone: bool,
+    ) -> Result<(u128, Option<YieldReason>)> {
         let before = self.present.generation();
         let goal = self.present.at(before.saturating_add(generations));
-        let outcome = self.replay.pursue(&goal, StepPlan { length: None, last_alone, waypoint: None }, budget);
-        let now = self.place().map_or(before, Moment::generation);
-        if now > before && self.open == Open::Nothing {
-            self.remember();
-            self.open = Open::Run;
+        let outcome =
+            self.replay.advance_towards(&goal, StepPlan { length: None, last_alone, snapshot_at: None }, budget);
+        let now = self.engine_moment().map_or(before, Moment::generation);
+        if now > before && self.undo_group == UndoGroup::Closed {
+            self.push_undo();
+            self.undo_group = UndoGroup::Run;
         }
         self.set_present(self.present.at(now));
-        if self.has_arrived() {
-            self.reached = (self.present.clone(), self.undo.len());
+        if self.is_caught_up() {
+            self.mark_reached();
         }
         match outcome? {
-            Slice::Done(()) => Ok((now - before, None)),
-            Slice::Paused(pause) => Ok((now - before, Some(pause))),
+            SliceOutcome::Done(()) => Ok((now - before, None)),
+            SliceOutcome::Yielded(reason) => Ok((now - before, Some(reason))),
         }
     }
 
     /// Adds one more generation to the run in progress.
     pub fn extend_run(&mut self) {
-        if self.open == Open::Run {
+        if self.undo_group == UndoGroup::Run {
             self.set_present(self.present.at(self.present.generation().saturating_add(1)));
         }
     }
 
-    fn remember(&mut self) {
+    fn mark_reached(&mut self) {
+        self.reached = Reached { moment: self.present.clone(), undo_len: self.undo.len() };
+    }
+
+    fn push_undo(&mut self) {
         self.undo.push(self.present.clone());
         self.redo.clear();
     }
 
     fn set_present(&mut self, moment: Moment) {
-        self.journey = (self.place() != Some(&moment)).then(|| Journey { began: Instant::now(), plan: None });
+        self.seek = (self.engine_moment() != Some(&moment)).then(|| Seek { began: Instant::now(), plan: None });
         self.present = moment;
     }
 
-    fn travel(&mut self, budget: Duration) -> Result<Slice> {
-        let Some(journey) = &mut self.journey else { return Ok(Slice::Done(())) };
-        let (_, steps) = match journey.plan {
-            Some(plan) => plan,
+    fn continue_seek(&mut self, budget: Duration) -> Result<SliceOutcome> {
+        let Some(seek) = &mut self.seek else { return Ok(SliceOutcome::Done(())) };
+        let steps = match seek.plan {
+            Some(plan) => plan.steps,
             None => {
-                let went_back = self.replay.set_out_for(&self.present)?;
+                let went_back = self.replay.restore_start_for(&self.present)?;
                 let goal = self.present.generation();
-                let from = self.replay.place().map_or(goal, Moment::generation);
+                let from = self.replay.engine_moment().map_or(goal, Moment::generation);
                 let steps = StepPlan {
                     length: Some(goal - from),
                     last_alone: self.wants_previous,
-                    waypoint: goal.checked_sub(STEPS_BACK_IN_HAND).filter(|_| went_back),
+                    snapshot_at: goal.checked_sub(SNAPSHOT_BEFORE_GOAL).filter(|_| went_back),
                 };
-                *journey.plan.insert((from, steps))
+                seek.plan = Some(SeekPlan { from_generation: from, steps });
+                steps
             }
         };
-        self.replay.pursue(&self.present, steps, budget)
+        self.replay.advance_towards(&self.present, steps, budget)
     }
 
-    /// Stays as far on as the engine got, or else returns to where it last arrived. No moment is lost.
-    fn retreat(&mut self) {
-        let (reached, undoable) = self.reached.clone();
-        self.close();
-        if let Some(onward) = self.place().filter(|place| **place != reached && reached.leads_to(place)) {
+    /// After a failed seek, makes the present what the engine holds, if it got further, or else the last
+    /// present that it reached. Undo and redo lose no moment.
+    fn fall_back(&mut self) {
+        let Reached { moment: reached, undo_len } = self.reached.clone();
+        self.close_undo_group();
+        if let Some(onward) = self.engine_moment().filter(|current| **current != reached && reached.leads_to(current)) {
             return self.set_present(onward.clone());
         }
         if self.present == reached {
-            // Even that cannot be reached again. Its beginning can.
+            // Even the last moment reached cannot be replayed, so go back to its unedited start.
             self.go_to(reached.unedited_start());
-            self.reached = (self.present.clone(), self.undo.len());
+            self.mark_reached();
             return;
         }
-        (undoable..self.undo.len()).for_each(|_| self.undo());
-        (self.undo.len()..undoable).for_each(|_| self.redo());
+        (undo_len..self.undo.len()).for_each(|_| self.undo());
+        (self.undo.len()..undo_len).for_each(|_| self.redo());
         self.set_present(reached);
     }
 }

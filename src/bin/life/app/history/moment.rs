@@ -18,7 +18,7 @@ pub struct Beginning {
 
 /// A beginning or a change, with all that came before it. Moments share their common past.
 struct Event {
-    /// A beginning has one only if it carries on that event's cells.
+    /// The event before. A beginning has one only if it took over the cells of another run.
     earlier: Option<Rc<Event>>,
     beginning: Rc<Beginning>,
     /// `None` for a beginning.
@@ -32,7 +32,7 @@ struct Event {
 }
 
 impl Drop for Event {
-    /// In a loop, because a long day's drawing would overflow the stack.
+    /// Drops the chain in a loop, because recursion over very many edits would overflow the stack.
     fn drop(&mut self) {
         let mut earlier = self.earlier.take();
         while let Some(mut event) = earlier.and_then(Rc::into_inner) {
@@ -43,8 +43,8 @@ impl Drop for Event {
 
 #[derive(Clone)]
 pub struct Moment {
-    /// The last event. After going back in time, it may be yet to come.
-    script: Rc<Event>,
+    /// The end of the chain of events. After a step back in time, it may be later than `generation`.
+    last_event: Rc<Event>,
     generation: u128,
 }
 
@@ -75,7 +75,7 @@ impl Moment {
     fn beginning_after(earlier: Option<Rc<Event>>, beginning: Beginning) -> Self {
         let (generation, rule, beginning) = (beginning.start.generation(), beginning.rule, Rc::new(beginning));
         let event = Event { earlier, beginning, change: None, generation, depth: 0, rule, saved: false.into() };
-        Self { script: Rc::new(event), generation }
+        Self { last_event: Rc::new(event), generation }
     }
 
     /// The moment just after a change. Events that were yet to come no longer will.
@@ -90,24 +90,25 @@ impl Moment {
             change: Some(change),
             saved: false.into(),
         };
-        Self { script: Rc::new(event), generation }
+        Self { last_event: Rc::new(event), generation }
     }
 
-    /// The same script at another generation, which is no earlier than the beginning's.
+    /// The same events at another generation, which is no earlier than the beginning's.
     pub fn at(&self, generation: u128) -> Self {
-        Self { script: self.script.clone(), generation: generation.max(self.first_generation()) }
+        Self { last_event: self.last_event.clone(), generation: generation.max(self.first_generation()) }
     }
 
     /// The start, with the edits that were made before it was run and with nothing to come.
     pub fn edited_start(&self) -> Self {
         let start = self.at(0);
-        Self { script: start.latest().clone(), ..start }
+        Self { last_event: start.latest().clone(), ..start }
     }
 
     /// The beginning, before any change.
     pub fn unedited_start(&self) -> Self {
-        let script = events(&self.script).find(|event| event.change.is_none()).unwrap_or(&self.script).clone();
-        Self { script, generation: self.first_generation() }
+        let last_event =
+            events(&self.last_event).find(|event| event.change.is_none()).unwrap_or(&self.last_event).clone();
+        Self { last_event, generation: self.first_generation() }
     }
 
     pub fn generation(&self) -> u128 {
@@ -119,7 +120,7 @@ impl Moment {
     }
 
     pub fn beginning(&self) -> &Rc<Beginning> {
-        &self.script.beginning
+        &self.last_event.beginning
     }
 
     pub fn universe(&self) -> Universe {
@@ -149,8 +150,9 @@ impl Moment {
             event.depth <= here.depth
         })?;
         let until = next.map_or(goal.generation, |event| event.generation);
-        (Rc::ptr_eq(met, here) && self.generation <= until)
-            .then(|| next.map_or(Next::Step, |event| Next::Change(Self { script: event.clone(), generation: until })))
+        (Rc::ptr_eq(met, here) && self.generation <= until).then(|| {
+            next.map_or(Next::Step, |event| Next::Change(Self { last_event: event.clone(), generation: until }))
+        })
     }
 
     pub fn leads_to(&self, goal: &Self) -> bool {
@@ -163,7 +165,7 @@ impl Moment {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        events(&self.script).find(|event| is_edit(event)).is_some_and(|event| !event.saved.get())
+        events(&self.last_event).find(|event| is_edit(event)).is_some_and(|event| !event.saved.get())
     }
 
     pub fn mark_saved(&self) {
@@ -171,7 +173,7 @@ impl Moment {
     }
 
     fn latest(&self) -> &Rc<Event> {
-        events(&self.script).find(|event| event.generation <= self.generation).unwrap_or(&self.script)
+        events(&self.last_event).find(|event| event.generation <= self.generation).unwrap_or(&self.last_event)
     }
 }
 

@@ -14,7 +14,7 @@ use super::{
     moment::Next,
     snapshots::{Snapshot, Snapshots},
 };
-use crate::app::slices::{DEVICE_POLL, Pause, Slice};
+use crate::app::slices::{DEVICE_POLL, SliceOutcome, YieldReason};
 
 pub type Result<T> = std::result::Result<T, SimulationError>;
 
@@ -38,7 +38,7 @@ pub struct StepPlan {
     /// Whether the last is stepped alone, so that the engine knows the one before.
     pub last_alone: bool,
     /// A generation at which a snapshot is especially welcome.
-    pub waypoint: Option<u128>,
+    pub snapshot_at: Option<u128>,
 }
 
 /// A snapshot that is being copied out.
@@ -49,12 +49,12 @@ struct SnapshotUnderway {
 }
 
 pub struct Replay {
-    /// With the beginning that is its start. Absent from when one is let go until the next has been made.
+    /// The simulation, and the beginning that it resets to. `None` between releasing one and making the next.
     simulation: Option<(Simulation, Rc<Beginning>)>,
-    /// That of the latest engine.
+    /// Describes the latest engine, even after that has been released.
     pub description: Description,
     /// What the simulation holds, unless a failure has left that unknown.
-    place: Option<Moment>,
+    engine_moment: Option<Moment>,
     /// About how many generations of an unfinished step are done.
     pub partly_done: f64,
     pub engine_options: EngineOptions,
@@ -87,7 +87,7 @@ impl Replay {
         Ok(Self {
             description: simulation.description(),
             simulation: Some((simulation, beginning.clone())),
-            place: Some(first.clone()),
+            engine_moment: Some(first.clone()),
             partly_done: 0.0,
             engine_options,
             gpu,
@@ -106,8 +106,8 @@ impl Replay {
         }
     }
 
-    pub fn place(&self) -> Option<&Moment> {
-        self.place.as_ref()
+    pub fn engine_moment(&self) -> Option<&Moment> {
+        self.engine_moment.as_ref()
     }
 
     /// Lets go of the device, and says whether the cells went with it.
@@ -121,23 +121,24 @@ impl Replay {
     }
 
     fn release_simulation(&mut self) {
-        (self.simulation, self.place, self.snapshot_underway) = (None, None, None);
+        (self.simulation, self.engine_moment, self.snapshot_underway) = (None, None, None);
     }
 
-    /// Puts the simulation at the best place from which to reach a goal, and says whether that moved it.
-    pub fn set_out_for(&mut self, goal: &Moment) -> Result<bool> {
+    /// Restores a snapshot or the beginning, unless the simulation is as good a start for reaching `goal`.
+    /// Returns whether it restored anything.
+    pub fn restore_start_for(&mut self, goal: &Moment) -> Result<bool> {
         let snapshot = self.snapshots.nearest(goal);
         let base = snapshot.map_or_else(|| goal.unedited_start(), |snapshot| snapshot.moment.clone());
-        let is_as_good = |place: &Moment| {
-            place.leads_to(goal) && base.generation() <= place.generation().saturating_add(WORTH_RESTORING)
+        let is_as_good = |current: &Moment| {
+            current.leads_to(goal) && base.generation() <= current.generation().saturating_add(WORTH_RESTORING)
         };
         self.partly_done = 0.0;
-        if self.place.as_ref().is_some_and(is_as_good) {
+        if self.engine_moment.as_ref().is_some_and(is_as_good) {
             return Ok(false);
         }
         let (snapshot, beginning) = (snapshot.map(|snapshot| snapshot.document.clone()), goal.beginning());
         let is_at_its_start = self.switch_to(beginning)?;
-        (self.place, self.snapshot_underway, self.since_snapshot) = (None, None, Duration::ZERO);
+        (self.engine_moment, self.snapshot_underway, self.since_snapshot) = (None, None, Duration::ZERO);
         if let Some(snapshot) = snapshot {
             self.simulation()?.restore(&snapshot)?;
         } else {
@@ -147,7 +148,7 @@ impl Replay {
                 self.simulation()?.reset()?;
             }
         }
-        self.place = Some(base);
+        self.engine_moment = Some(base);
         Ok(true)
     }
 
@@ -156,11 +157,11 @@ impl Replay {
         match &mut self.simulation {
             Some((_, current)) if Rc::ptr_eq(current, beginning) => return Ok(false),
             Some((simulation, current)) if current.universe == beginning.universe => {
-                self.place = None;
+                self.engine_moment = None;
                 simulation.set_rule(beginning.rule)?;
                 match simulation.load(beginning.start.clone()) {
                     Ok(()) => *current = beginning.clone(),
-                    // It may have either start now.
+                    // A failed load may have left the old start or the new one.
                     Err(error) => {
                         self.release_simulation();
                         return Err(error);
@@ -185,92 +186,108 @@ impl Replay {
         Ok(())
     }
 
-    /// Moves towards a goal that its place leads to, for about so long.
-    pub fn pursue(&mut self, goal: &Moment, plan: StepPlan, budget: Duration) -> Result<Slice> {
+    /// Moves towards `goal` for about `budget`. The engine's moment must lead to the goal.
+    pub fn advance_towards(&mut self, goal: &Moment, plan: StepPlan, budget: Duration) -> Result<SliceOutcome> {
         let deadline = Instant::now() + budget;
         self.since_snapshot += self.busy_since.take().map_or(Duration::ZERO, |since| since.elapsed().min(LONGEST_POLL));
-        while let Some(place) = self.place.clone().filter(|place| place != goal) {
-            if let Slice::Paused(pause) = self.carry_on_snapshot(&place, deadline)? {
-                return Ok(Slice::Paused(pause));
+        while let Some(current) = self.engine_moment.clone().filter(|current| current != goal) {
+            if let SliceOutcome::Yielded(reason) = self.carry_on_snapshot(&current, deadline)? {
+                return Ok(SliceOutcome::Yielded(reason));
             }
             let start = Instant::now();
-            let slice = match place.next_towards(goal) {
-                Some(Next::Change(changed)) if changed.generation() == place.generation() => self.change_to(changed)?,
-                Some(Next::Change(changed)) => self.step(&place, changed.generation(), goal, plan, deadline)?,
-                Some(Next::Step) => self.step(&place, goal.generation(), goal, plan, deadline)?,
+            let slice = match current.next_towards(goal) {
+                Some(Next::Change(changed)) if changed.generation() == current.generation() => {
+                    self.change_to(changed)?
+                }
+                Some(Next::Change(changed)) => self.step(&current, changed.generation(), goal, plan, deadline)?,
+                Some(Next::Step) => self.step(&current, goal.generation(), goal, plan, deadline)?,
                 None => break,
             };
             self.since_snapshot += start.elapsed();
             self.consider_snapshot(plan);
-            if slice != Slice::Done(()) {
+            if slice != SliceOutcome::Done(()) {
                 return Ok(slice);
             }
-            // One last generation is no reason to keep a frame waiting for its colours.
-            let nearly_there = self.place.as_ref().is_some_and(|place| goal.generation() - place.generation() == 1);
-            if Instant::now() >= deadline && !(plan.last_alone && nearly_there) {
+            // The last generation is stepped even past the deadline, so that this frame shows births and deaths.
+            let nearly_there =
+                self.engine_moment.as_ref().is_some_and(|current| goal.generation() - current.generation() == 1);
+            let may_overrun = plan.last_alone && nearly_there;
+            if Instant::now() >= deadline && !may_overrun {
                 break;
             }
         }
-        Ok(if self.place() == Some(goal) { Slice::Done(()) } else { Slice::Paused(Pause::OutOfTime) })
+        Ok(if self.engine_moment() == Some(goal) {
+            SliceOutcome::Done(())
+        } else {
+            SliceOutcome::Yielded(YieldReason::OutOfTime)
+        })
     }
 
-    fn change_to(&mut self, changed: Moment) -> Result<Slice> {
-        self.place = None;
+    fn change_to(&mut self, changed: Moment) -> Result<SliceOutcome> {
+        self.engine_moment = None;
         if let Some(change) = changed.change() {
             self.simulation()?.apply(change)?;
         }
-        self.place = Some(changed);
-        Ok(Slice::Done(()))
+        self.engine_moment = Some(changed);
+        Ok(SliceOutcome::Done(()))
     }
 
     /// Takes one step towards the generation `until`. It is done if the engine took all that it was given.
-    fn step(&mut self, place: &Moment, until: u128, goal: &Moment, plan: StepPlan, deadline: Instant) -> Result<Slice> {
-        let (now, simulation) = (place.generation(), self.simulation()?);
-        let stops = [plan.waypoint, plan.last_alone.then(|| goal.generation() - 1)];
+    fn step(
+        &mut self,
+        current: &Moment,
+        until: u128,
+        goal: &Moment,
+        plan: StepPlan,
+        deadline: Instant,
+    ) -> Result<SliceOutcome> {
+        let (now, simulation) = (current.generation(), self.simulation()?);
+        let stops = [plan.snapshot_at, plan.last_alone.then(|| goal.generation() - 1)];
         let stop = stops.into_iter().flatten().filter(|&stop| stop > now).fold(until, u128::min);
         let wanted = plan.length.map_or(u128::MAX, |length| simulation.step_lengths(length).longest).min(stop - now);
         let advance = simulation.step(wanted, deadline.saturating_duration_since(Instant::now()))?;
-        self.place = Some(place.at(simulation.generation()));
+        self.engine_moment = Some(current.at(simulation.generation()));
         self.partly_done = advance.share_of_next_step() * wanted as f64;
         self.busy_since = (advance == Advance::DeviceBusy).then(Instant::now);
         Ok(match advance {
-            Advance::Done(done) if done == wanted => Slice::Done(()),
-            Advance::Done(_) | Advance::Working { .. } => Slice::Paused(Pause::OutOfTime),
-            Advance::DeviceBusy => Slice::Paused(Pause::DeviceBusy),
+            Advance::Done(done) if done == wanted => SliceOutcome::Done(()),
+            Advance::Done(_) | Advance::Working { .. } => SliceOutcome::Yielded(YieldReason::OutOfTime),
+            Advance::DeviceBusy => SliceOutcome::Yielded(YieldReason::DeviceBusy),
         })
     }
 
     fn consider_snapshot(&mut self, plan: StepPlan) {
-        let Some(place) = &self.place else { return };
-        let enough = if Some(place.generation()) == plan.waypoint {
+        let Some(current) = &self.engine_moment else { return };
+        let enough = if Some(current.generation()) == plan.snapshot_at {
             (2 * self.snapshot_cost).max(LEAST_STEPPING / 16)
         } else {
             (STEPPING_PER_SNAPSHOT * self.snapshot_cost).max(LEAST_STEPPING)
         };
         // In the middle of a long step, the engine is still where the last snapshot was taken.
-        if self.since_snapshot >= enough && self.snapshots.nearest(place).is_none_or(|known| known.moment != *place) {
-            let capture = Capture::new(place.universe().rect(), self.snapshots.largest());
+        if self.since_snapshot >= enough && self.snapshots.nearest(current).is_none_or(|known| known.moment != *current)
+        {
+            let capture = Capture::new(current.universe().rect(), self.snapshots.largest());
             self.snapshot_underway =
                 Some(SnapshotUnderway { capture, last_polled: Instant::now(), cost: Duration::ZERO });
         }
     }
 
-    fn carry_on_snapshot(&mut self, place: &Moment, deadline: Instant) -> Result<Slice> {
-        let Some(mut underway) = self.snapshot_underway.take() else { return Ok(Slice::Done(())) };
+    fn carry_on_snapshot(&mut self, current: &Moment, deadline: Instant) -> Result<SliceOutcome> {
+        let Some(mut underway) = self.snapshot_underway.take() else { return Ok(SliceOutcome::Done(())) };
         let (start, simulation) = (Instant::now(), self.simulation()?);
         let slice = underway.capture.poll(simulation, deadline)?;
         underway.cost += start.elapsed() + (start - underway.last_polled).min(DEVICE_POLL);
         match slice {
-            Slice::Paused(pause) => {
+            SliceOutcome::Yielded(reason) => {
                 self.snapshot_underway = Some(SnapshotUnderway { last_polled: Instant::now(), ..underway });
-                Ok(Slice::Paused(pause))
+                Ok(SliceOutcome::Yielded(reason))
             }
-            Slice::Done(cells) => {
+            SliceOutcome::Done(cells) => {
                 if let Some(document) = cells.map(|cells| simulation.document_of(cells)) {
-                    self.snapshots.add(Snapshot { moment: place.clone(), document });
+                    self.snapshots.add(Snapshot { moment: current.clone(), document });
                 }
                 (self.snapshot_cost, self.since_snapshot) = (underway.cost, Duration::ZERO);
-                Ok(Slice::Done(()))
+                Ok(SliceOutcome::Done(()))
             }
         }
     }

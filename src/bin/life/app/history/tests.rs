@@ -29,8 +29,8 @@ fn history(kind: EngineKind, gpu: Option<Gpu>) -> History {
     History::new(beginning(universe, 1), EngineOptions { kind: Some(kind), max_memory: None }, gpu, 1 << 20).unwrap()
 }
 
-fn arrive(history: &mut History) -> Tile {
-    while !history.has_arrived() {
+fn caught_up_cells(history: &mut History) -> Tile {
+    while !history.is_caught_up() {
         history.catch_up(Duration::ZERO).unwrap();
     }
     history.cells().unwrap().read(torus().rect()).unwrap()
@@ -129,10 +129,10 @@ fn act(history: &mut History, model: &Model, number: usize, action: Action) -> O
         Action::Run(generations) if model.generation + generations < LAST_GENERATION => {
             next.generation += generations;
             while history.present().generation() < next.generation {
-                arrive(history);
+                caught_up_cells(history);
                 history.run(next.generation - history.present().generation(), Duration::ZERO, true).unwrap();
             }
-            history.close();
+            history.close_undo_group();
         }
         Action::Reset if model.generation > 0 => {
             history.go_to(present.edited_start());
@@ -144,7 +144,7 @@ fn act(history: &mut History, model: &Model, number: usize, action: Action) -> O
             next = Model { seed, edits: Vec::new(), generation: 0 };
         }
         Action::Snapshot => {
-            let cells = arrive(history).into();
+            let cells = caught_up_cells(history).into();
             let document = history.document_of(cells).unwrap();
             history.replay.snapshots.add(Snapshot { moment: present, document });
             return None;
@@ -180,7 +180,7 @@ proptest! {
                         expected.push((number, model.cells(&actions)));
                     }
                     let (_, cells) = expected.iter().find(|(of, _)| *of == number).unwrap();
-                    prop_assert!(arrive(&mut history) == *cells, "{kind} after action {number}");
+                    prop_assert!(caught_up_cells(&mut history) == *cells, "{kind} after action {number}");
                 }
             }
         }
@@ -195,32 +195,32 @@ fn a_lost_device_is_replayed_to_the_present() {
         history.go_to(history.present().at(generation));
         history.change([edit.change()]);
     }
-    let before = arrive(&mut history);
+    let before = caught_up_cells(&mut history);
 
     gpu.device().destroy();
     assert!(matches!(history.cells().unwrap().read(torus().rect()), Err(EngineError::Device(_))));
     history.release_gpu();
     history.attach_gpu(Gpu::open().unwrap());
-    assert_eq!((arrive(&mut history), history.present().generation()), (before, 40));
+    assert_eq!((caught_up_cells(&mut history), history.present().generation()), (before, 40));
 }
 
 #[test]
 fn an_engine_makes_room_for_the_next_and_comes_back_if_that_is_refused() {
     let mut history = history(EngineKind::Cpu, None);
     history.go_to(history.present().at(30));
-    let (before, present) = (arrive(&mut history), history.present().clone());
+    let (before, present) = (caught_up_cells(&mut history), history.present().clone());
 
     // No engine has room for this one, and ours is too small to matter.
     history.go_to(Moment::first(beginning(Torus::new(1 << 29, 1 << 29).unwrap().into(), 2)));
     assert!(history.catch_up(Duration::ZERO).is_err());
-    assert!(history.has_arrived() && history.place() == Some(&present));
+    assert!(history.is_caught_up() && history.engine_moment() == Some(&present));
 
     // With no device, this one is refused after ours has gone.
     history.pretend_named(Some(EngineKind::Gpu));
     history.go_to(Moment::first(beginning(Torus::new(300, 300).unwrap().into(), 2)));
     assert!(history.catch_up(Duration::ZERO).is_err() && history.cells().is_err());
     history.pretend_named(None);
-    assert!(arrive(&mut history) == before && *history.present() == present);
+    assert!(caught_up_cells(&mut history) == before && *history.present() == present);
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn snapshots_keep_to_their_budget_and_favour_the_recent_past() {
 }
 
 #[test]
-fn a_very_long_script_is_dropped_without_recursion() {
+fn a_very_long_chain_of_events_is_dropped_without_recursion() {
     let start = Moment::first(beginning(Universe::Plane, 1));
     let end = (0..300_000).fold(start.clone(), |moment, _| moment.after(Edit::Erase.change()));
     assert!(start.leads_to(&end) && !end.leads_to(&start));
@@ -251,10 +251,10 @@ fn a_moment_that_cannot_be_reached_stays_in_the_history() {
     let too_large = Moment::first(beginning(Torus::new(1 << 30, 1 << 30).unwrap().into(), 1));
     history.go_to(too_large.clone());
     history.go_to(Moment::first(beginning(torus().into(), 2)));
-    let before = arrive(&mut history);
+    let before = caught_up_cells(&mut history);
     history.undo();
     assert!(history.catch_up(Duration::ZERO).is_err());
-    assert_eq!(arrive(&mut history), before);
+    assert_eq!(caught_up_cells(&mut history), before);
     history.undo();
     assert!(*history.present() == too_large);
 }

@@ -10,22 +10,22 @@ use std::{
 use toruslife::format::FileKind;
 use walkdir::WalkDir;
 
-use super::{Item, Shelf, Source, lexicon};
+use super::{Category, Item, Source, lexicon};
 use crate::text::printable;
 
 const LEXICON: &str = "Life Lexicon";
 /// The parts of Golly's collection that are for two-state rules like Life.
 const GOLLYS_FOLDERS: [&str; 4] = ["Patterns/Life", "Patterns/HashLife", "Patterns/Life-Like", "Help/Lexicon"];
 
-/// The shelves of these folders or files, and then those of an installed Golly.
-pub fn scan(libraries: &[PathBuf]) -> Vec<Shelf> {
-    let mut shelves: Vec<_> = libraries.iter().flat_map(|root| shelves_in(root, "")).collect();
+/// The categories in these folders or files, and then those of an installed Golly.
+pub fn scan(libraries: &[PathBuf]) -> Vec<Category> {
+    let mut categories: Vec<_> = libraries.iter().flat_map(|root| categories_in(root, "")).collect();
     let named: Vec<_> = libraries.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let gollys = golly().into_iter().flat_map(|home| GOLLYS_FOLDERS.map(|folder| home.join(folder)));
     for folder in gollys.filter(|folder| !named.iter().any(|named| folder.starts_with(named))) {
-        shelves.extend(shelves_in(&folder, "Golly: "));
+        categories.extend(categories_in(&folder, "Golly: "));
     }
-    shelves
+    categories
 }
 
 /// Where a package has put Golly, or where its download is usually unpacked.
@@ -40,10 +40,10 @@ fn golly() -> Option<PathBuf> {
     folders.map(|entry| entry.path()).find(|home| home.join("Patterns").is_dir())
 }
 
-/// A shelf for each folder, and one for the Lexicon.
-fn shelves_in(root: &Path, prefix: &str) -> Vec<Shelf> {
+/// A category for each folder, and one for the Lexicon.
+fn categories_in(root: &Path, prefix: &str) -> Vec<Category> {
     let root = &root.canonicalize().unwrap_or_else(|_| root.into());
-    let mut shelves = BTreeMap::<String, Vec<Arc<Item>>>::new();
+    let mut categories = BTreeMap::<String, Vec<Arc<Item>>>::new();
     let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();
     for entry in entries.filter(|entry| entry.file_type().is_file()) {
         let (path, name) = (entry.path(), printable(&entry.file_name().to_string_lossy()));
@@ -51,11 +51,11 @@ fn shelves_in(root: &Path, prefix: &str) -> Vec<Shelf> {
             let folder = path.parent().and_then(|folder| folder.strip_prefix(root.parent()?).ok());
             let title = format!("{prefix}{}", printable(&folder.unwrap_or(root).to_string_lossy()));
             let item = Item::new(&title, name, String::new(), Source::File(path.into()));
-            shelves.entry(title).or_default().push(item);
+            categories.entry(title).or_default().push(item);
         } else if name.to_lowercase().starts_with("lex") || entry.depth() == 0 {
             let text = fs::read(path).unwrap_or_default();
             for lexicon::Entry { name, text, diagram } in lexicon::entries(&String::from_utf8_lossy(&text)) {
-                shelves.entry(LEXICON.into()).or_default().push(Item::new(
+                categories.entry(LEXICON.into()).or_default().push(Item::new(
                     LEXICON,
                     name,
                     text,
@@ -64,7 +64,7 @@ fn shelves_in(root: &Path, prefix: &str) -> Vec<Shelf> {
             }
         }
     }
-    shelves.into_iter().map(|(title, items)| Shelf { title, items }).collect()
+    categories.into_iter().map(|(title, items)| Category { title, items }).collect()
 }
 
 #[cfg(test)]
@@ -72,7 +72,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_folder_is_a_shelf_of_its_pattern_files() {
+    fn each_folder_is_a_category_of_its_pattern_files() {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join("mine");
         fs::create_dir_all(root.join("guns")).unwrap();
@@ -80,10 +80,14 @@ mod tests {
             fs::write(root.join(name), "").unwrap();
         }
         fs::write(root.join("lexicon.txt"), ":block: A square.\n\t**\n\t**\n").unwrap();
-        let listed = |shelf: &Shelf| {
-            format!("{}: {}", shelf.title, shelf.items.iter().map(|item| &*item.title).collect::<Vec<_>>().join(" "))
+        let listed = |category: &Category| {
+            format!(
+                "{}: {}",
+                category.title,
+                category.items.iter().map(|item| &*item.title).collect::<Vec<_>>().join(" ")
+            )
         };
-        let found: Vec<_> = shelves_in(&root, "").iter().map(listed).collect();
+        let found: Vec<_> = categories_in(&root, "").iter().map(listed).collect();
         assert_eq!(
             found,
             [

@@ -5,9 +5,9 @@ use crate::text::printable;
 #[derive(Debug, PartialEq)]
 pub struct Entry {
     pub name: String,
-    /// What it says before the diagram.
+    /// The entry's text before the diagram.
     pub text: String,
-    /// Plaintext.
+    /// The cells, in the Plaintext format.
     pub diagram: String,
 }
 

@@ -19,13 +19,13 @@ pub enum Source {
     BuiltIn(&'static catalog::Entry),
     /// Read only when it is wanted.
     File(PathBuf),
-    /// Plaintext.
+    /// The cells, in the Plaintext format.
     Diagram(String),
 }
 
 pub struct Item {
     pub title: String,
-    /// Empty for a file, which has its own.
+    /// Empty for a file, whose description is read with its preview.
     pub description: String,
     pub source: Source,
     /// All that a search looks in, in lower case.
@@ -33,9 +33,9 @@ pub struct Item {
 }
 
 impl Item {
-    fn new(shelf: &str, title: String, description: String, source: Source) -> Arc<Self> {
+    fn new(category: &str, title: String, description: String, source: Source) -> Arc<Self> {
         let name = if let Source::BuiltIn(entry) = source { entry.name } else { "" };
-        let words = format!("{title} {name} {shelf} {description}").to_lowercase();
+        let words = format!("{title} {name} {category} {description}").to_lowercase();
         Arc::new(Self { title, description, source, words })
     }
 
@@ -47,7 +47,7 @@ impl Item {
         })
     }
 
-    /// How badly it answers a search in lower case, if it does: 0 for its very title.
+    /// Ranks the item for a search in lower case: 0 is its exact title, more is worse, and `None` is no match.
     pub fn distance_from(&self, search: &str) -> Option<u8> {
         search.split_whitespace().all(|word| self.words.contains(word)).then(|| {
             let title = &self.words[..self.title.to_lowercase().len()];
@@ -56,33 +56,34 @@ impl Item {
     }
 }
 
-pub struct Shelf {
+pub struct Category {
     pub title: String,
     pub items: Vec<Arc<Item>>,
 }
 
 pub struct Library {
-    pub shelves: Vec<Shelf>,
-    /// How many of the shelves, from the first, are built in.
+    pub categories: Vec<Category>,
+    /// How many of the categories, from the first, are built in.
     pub built_in: usize,
 }
 
 impl Library {
     pub fn built_in() -> Self {
         use Kind::{Gun, Methuselah, Oscillator, Puffer, Replicator, Spacefiller, Spaceship, StillLife};
-        let shelf = |kind: Kind| {
+        let category = |kind: Kind| {
             let title = format!("{kind}s");
             let item = |entry: &'static catalog::Entry| {
                 Item::new(&title, entry.title.into(), entry.description.into(), Source::BuiltIn(entry))
             };
-            Shelf { items: catalog::ENTRIES.iter().filter(|entry| entry.kind == kind).map(item).collect(), title }
+            Category { items: catalog::ENTRIES.iter().filter(|entry| entry.kind == kind).map(item).collect(), title }
         };
-        let shelves = [Spaceship, Oscillator, Gun, Methuselah, Puffer, StillLife, Spacefiller, Replicator].map(shelf);
-        Self { built_in: shelves.len(), shelves: shelves.into() }
+        let categories =
+            [Spaceship, Oscillator, Gun, Methuselah, Puffer, StillLife, Spacefiller, Replicator].map(category);
+        Self { built_in: categories.len(), categories: categories.into() }
     }
 
-    pub fn add(&mut self, shelves: Vec<Shelf>) {
-        self.shelves.extend(shelves);
+    pub fn add(&mut self, categories: Vec<Category>) {
+        self.categories.extend(categories);
     }
 }
 
@@ -91,9 +92,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_built_in_pattern_is_on_a_shelf() {
+    fn every_built_in_pattern_is_in_a_category() {
         assert_eq!(
-            Library::built_in().shelves.iter().map(|shelf| shelf.items.len()).sum::<usize>(),
+            Library::built_in().categories.iter().map(|category| category.items.len()).sum::<usize>(),
             catalog::ENTRIES.len()
         );
     }

@@ -12,7 +12,7 @@ use web_time::Instant;
 use super::{
     pane::Pane,
     previews::Silhouette,
-    theme::{Tones, rgb},
+    theme::{ThemeColours, rgb},
 };
 use crate::app::{
     Request, Session,
@@ -23,23 +23,35 @@ use crate::app::{
 /// Points of touchpad scrolling that double the zoom, as a notch of the wheel does.
 const SCROLL_PER_DOUBLING: f32 = 100.0;
 const HELD_SIDE: u64 = 1024;
-/// A tiny torus is on screen more often than it is worth outlining.
+/// A tiny torus repeats across the screen, and only this many copies of a rectangle are outlined.
 const MOST_COPIES: usize = 64;
 
 #[derive(Clone, Copy)]
 enum Gesture {
     Pan,
     Stroke,
-    /// From this cell, once the pointer has moved.
+    /// Selecting from this cell. Nothing is selected until the pointer has moved.
     Select(Point),
+}
+
+/// A mouse button that is down, and what it is doing.
+#[derive(Clone, Copy)]
+struct Drag {
+    gesture: Gesture,
+    button: PointerButton,
+    last_pixel: Pixel,
+}
+
+/// The picture of the pattern that has been picked up, kept until that pattern changes.
+struct HeldPicture {
+    of: Rc<Held>,
+    silhouette: Option<Silhouette>,
 }
 
 #[derive(Default)]
 pub struct Board {
-    /// With its button, and where the pointer last was.
-    gesture: Option<(Gesture, PointerButton, Pixel)>,
-    /// The picture of what is held.
-    held: Option<(Rc<Held>, Option<Silhouette>)>,
+    drag: Option<Drag>,
+    held: Option<HeldPicture>,
 }
 
 impl Board {
@@ -54,10 +66,10 @@ impl Board {
             response.rect.contains(point) && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id())
         };
         let pointer =
-            ui.input(|input| input.pointer.latest_pos()).filter(|&point| self.gesture.is_some() || is_over(point));
+            ui.input(|input| input.pointer.latest_pos()).filter(|&point| self.drag.is_some() || is_over(point));
         session.ask(Adjustment::Point(pointer.map(|point| pane.pixel(point))));
 
-        // A click that closes a menu is only for that.
+        // A click that closes a menu must not also draw.
         let is_free = !egui::Popup::is_any_open(ui.ctx());
         // Event by event, because a fast stroke has many in a frame.
         for event in ui.input(|input| input.events.clone()) {
@@ -67,7 +79,7 @@ impl Board {
                 }
                 Event::PointerMoved(point) => self.drag(session, pane.pixel(point)),
                 Event::PointerButton { button, pressed: false, .. }
-                    if self.gesture.is_some_and(|(_, held, _)| held == button) =>
+                    if self.drag.is_some_and(|drag| drag.button == button) =>
                 {
                     self.release(session, Stroke::End);
                 }
@@ -90,8 +102,8 @@ impl Board {
         }
 
         if pointer.is_some() {
-            ui.ctx().set_cursor_icon(match (self.gesture, session.editor.tool) {
-                (Some((Gesture::Pan, ..)), _) => CursorIcon::Grabbing,
+            ui.ctx().set_cursor_icon(match (self.drag.map(|drag| drag.gesture), session.editor.tool) {
+                (Some(Gesture::Pan), _) => CursorIcon::Grabbing,
                 (None, Tool::Move) if session.editor.held.is_none() => CursorIcon::Grab,
                 _ => CursorIcon::Crosshair,
             });
@@ -105,7 +117,7 @@ impl Board {
         let (camera, tool) = (*session.canvas.camera(), if shift { Tool::Select } else { session.editor.tool });
         let cell = camera.cell_at(pixel);
         let gesture = match (button, tool) {
-            (PointerButton::Primary, _) if session.editor.held.is_some() => return session.ask(Request::Land(cell)),
+            (PointerButton::Primary, _) if session.editor.held.is_some() => return session.ask(Request::PutDown(cell)),
             (PointerButton::Primary, Tool::Draw) if camera.pixels_per_cell() < 1.0 => {
                 session.ask(Request::Tell(Ok("Zoom in to draw".into())));
                 Gesture::Pan
@@ -120,14 +132,14 @@ impl Board {
             }
             _ => Gesture::Pan,
         };
-        self.gesture = Some((gesture, button, pixel));
+        self.drag = Some(Drag { gesture, button, last_pixel: pixel });
     }
 
     fn drag(&mut self, session: &mut Controls<'_>, pixel: Pixel) {
-        let Some((gesture, _, last)) = self.gesture.as_mut().filter(|(.., last)| *last != pixel) else { return };
-        let (camera, last) = (*session.canvas.camera(), std::mem::replace(last, pixel));
+        let Some(drag) = self.drag.as_mut().filter(|drag| drag.last_pixel != pixel) else { return };
+        let (camera, last) = (*session.canvas.camera(), std::mem::replace(&mut drag.last_pixel, pixel));
         let (from, to) = (camera.cell_at(last), camera.cell_at(pixel));
-        match *gesture {
+        match drag.gesture {
             Gesture::Pan => session.ask(Adjustment::Pan(Pixel { x: pixel.x - last.x, y: pixel.y - last.y })),
             Gesture::Stroke if from == to || camera.pixels_per_cell() < 1.0 => {}
             Gesture::Stroke => session.ask(Request::Stroke(Stroke::Line(from, to))),
@@ -136,13 +148,13 @@ impl Board {
     }
 
     fn release(&mut self, session: &mut Controls<'_>, ending: Stroke) {
-        if let Some((Gesture::Stroke, ..)) = self.gesture.take() {
+        if let Some(Drag { gesture: Gesture::Stroke, .. }) = self.drag.take() {
             session.ask(Request::Stroke(ending));
         }
     }
 
     fn paint(&mut self, ui: &Ui, pane: Pane, session: &Session) {
-        let (tones, painter, camera) = (Tones::of(ui), ui.painter(), session.canvas.camera_at(Instant::now()));
+        let (colours, painter, camera) = (ThemeColours::of(ui), ui.painter(), session.canvas.camera_at(Instant::now()));
         let on_screen = |cells: Rect| {
             camera.universe().copies(cells, camera.visible()).take(MOST_COPIES).map(|copy| pane.rect(&camera, copy))
         };
@@ -152,37 +164,37 @@ impl Board {
             let rect = egui::Rect::from_min_max(rect.min, rect.max + egui::Vec2::splat(line));
             painter.rect(rect, 0, colour.gamma_multiply(tint), (line, colour), StrokeKind::Inside);
         };
-        session.editor.selection.into_iter().flat_map(on_screen).for_each(|rect| outline(rect, tones.selection, 0.14));
+        if let Some(selection) = session.editor.selection {
+            on_screen(selection).for_each(|rect| outline(rect, colours.selection, 0.14));
+        }
 
         let pointed = session.canvas.pointer.map(|pixel| session.canvas.camera().cell_at(pixel));
         match (self.silhouette(ui, session), pointed) {
             (Some(held), pointed) => {
                 let Point { x, y } = pointed.unwrap_or(camera.cell_at(camera.middle()));
-                // A pattern that would reach past the plane is refused when it lands.
+                // A pattern that would reach past the plane is refused when it is put down.
                 let room = Universe::REACH as u64 - x.unsigned_abs().max(y.unsigned_abs());
-                let place = (held.cells.width().max(held.cells.height()) / 2 <= room).then(|| held.cells.moved(x, y));
-                for rect in place.into_iter().flat_map(on_screen) {
-                    outline(rect, tones.selection.gamma_multiply(0.5), 0.12);
-                    held.paint(painter, rect, tones.selection);
+                let target = (held.cells.width().max(held.cells.height()) / 2 <= room).then(|| held.cells.moved(x, y));
+                for rect in target.into_iter().flat_map(on_screen) {
+                    outline(rect, colours.selection.gamma_multiply(0.5), 0.12);
+                    held.paint(painter, rect, colours.selection);
                 }
             }
             (None, Some(cell)) if session.editor.tool == Tool::Draw && shows_single_cells(&camera) => {
-                outline(pane.rect(&camera, cell.into()), rgb(tones.cells.born).gamma_multiply(0.7), 0.0);
+                outline(pane.rect(&camera, cell.into()), rgb(colours.cells.born).gamma_multiply(0.7), 0.0);
             }
             (None, _) => {}
         }
     }
 
     fn silhouette(&mut self, ui: &Ui, session: &Session) -> Option<&Silhouette> {
-        let current = self
-            .held
-            .take()
-            .filter(|(shown, _)| session.editor.held.as_ref().is_some_and(|held| Rc::ptr_eq(held, shown)));
+        let cached = self.held.take();
         let held = session.editor.held.as_ref()?;
-        self.held
-            .insert(current.unwrap_or_else(|| (held.clone(), Silhouette::of(ui.ctx(), held.shown(), HELD_SIDE))))
-            .1
-            .as_ref()
+        let picture = cached.filter(|picture| Rc::ptr_eq(held, &picture.of)).unwrap_or_else(|| HeldPicture {
+            of: held.clone(),
+            silhouette: Silhouette::of(ui.ctx(), held.shown(), HELD_SIDE),
+        });
+        self.held.insert(picture).silhouette.as_ref()
     }
 }
 

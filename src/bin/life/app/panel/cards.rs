@@ -7,7 +7,7 @@ use toruslife::model::Symmetry;
 
 use super::{
     icons::Icon,
-    theme::Tones,
+    theme::ThemeColours,
     widgets::{Button, key_cap},
 };
 use crate::{
@@ -27,7 +27,7 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Controls<'_>) {
         Area::new(Id::unique(name)).pivot(pivot).fixed_pos(at).fade_in(false).show(ui.ctx(), |ui| {
             ui.set_max_width((board.width() - 24.0).clamp(200.0, 720.0));
             ui.spacing_mut().interact_size.y = 30.0;
-            Tones::of(ui)
+            ThemeColours::of(ui)
                 .card(ui)
                 .inner_margin(egui::Margin::symmetric(10, 5))
                 .show(ui, |ui| ui.horizontal_wrapped(contents));
@@ -36,7 +36,7 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &mut Controls<'_>) {
     let top = board.center_top() + vec2(0.0, 12.0);
     if let Some(progress) = session.history.progress() {
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
-        card("progress", Align2::CENTER_TOP, top, &mut |ui| journey(ui, session, progress));
+        card("progress", Align2::CENTER_TOP, top, &mut |ui| seek_progress(ui, session, progress));
     } else if session.editor.held.is_some() {
         card("held", Align2::CENTER_TOP, top, &mut |ui| held(ui, session));
     } else if session.editor.selection.is_some() && ui.ctx().dragged_id().is_none() {
@@ -75,11 +75,11 @@ fn welcome(ui: &mut Ui, session: &mut Controls<'_>) {
     }
 }
 
-fn journey(ui: &mut Ui, session: &mut Controls<'_>, progress: f32) {
+fn seek_progress(ui: &mut Ui, session: &mut Controls<'_>, progress: f32) {
     ui.add(Label::new(format!("Going to generation {}", grouped(session.history.present().generation()))).extend());
-    ui.add(ProgressBar::new(progress).desired_width(180.0).desired_height(6.0).fill(Tones::of(ui).accent))
+    ui.add(ProgressBar::new(progress).desired_width(180.0).desired_height(6.0).fill(ThemeColours::of(ui).accent))
         .accessible_name("Progress");
-    Button::text("Cancel").gives(ui, session, Command::Cancel);
+    Button::text("Cancel").show_for(ui, session, Command::Cancel);
 }
 
 fn turns(ui: &mut Ui, session: &mut Controls<'_>) {
@@ -89,7 +89,7 @@ fn turns(ui: &mut Ui, session: &mut Controls<'_>) {
         (Icon::ANTICLOCKWISE, "Rotate anticlockwise", Symmetry::ANTICLOCKWISE),
         (Icon::CLOCKWISE, "Rotate clockwise", Symmetry::CLOCKWISE),
     ] {
-        Button::icon(icon, name).gives(ui, session, Command::Turn(symmetry));
+        Button::icon(icon, name).show_for(ui, session, Command::Turn(symmetry));
     }
 }
 
@@ -97,7 +97,7 @@ fn held(ui: &mut Ui, session: &mut Controls<'_>) {
     ui.add(Label::new("  Click to put it down  ").extend());
     ui.spacing_mut().item_spacing.x = 2.0;
     turns(ui, session);
-    Button::icon(Icon::CLOSE, "Cancel").gives(ui, session, Command::Cancel);
+    Button::icon(Icon::CLOSE, "Cancel").show_for(ui, session, Command::Cancel);
 }
 
 fn selection(ui: &mut Ui, session: &mut Controls<'_>) {
@@ -116,16 +116,16 @@ fn selection(ui: &mut Ui, session: &mut Controls<'_>) {
         ("Random fill", Command::RandomFill),
         ("Identify", Command::Identify),
     ] {
-        Button::text(name).gives(ui, session, command);
+        Button::text(name).show_for(ui, session, command);
     }
     turns(ui, session);
-    Button::icon(Icon::CLOSE, "Deselect").gives(ui, session, Command::Cancel);
+    Button::icon(Icon::CLOSE, "Deselect").show_for(ui, session, Command::Cancel);
 }
 
 fn notice(ui: &mut Ui, session: &mut Controls<'_>) {
     let Some(notice) = session.feedback.notice.as_ref() else { return };
-    let tones = Tones::of(ui);
-    let text = RichText::new(&notice.text).color(if notice.is_fault { tones.fault } else { tones.text });
+    let colours = ThemeColours::of(ui);
+    let text = RichText::new(&notice.text).color(if notice.is_fault { colours.fault } else { colours.text });
     let room = ui.max_rect().width() - 44.0;
     ui.horizontal(|ui| {
         ui.add_space(4.0);

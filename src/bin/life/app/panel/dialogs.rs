@@ -9,7 +9,7 @@ use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
 use toruslife::format::FileKind;
 
 use super::{
-    theme::Tones,
+    theme::ThemeColours,
     widgets::{self, Button},
 };
 use crate::{
@@ -44,12 +44,14 @@ impl Dialogs {
             self.then_quit = before == Some(Dialog::Unsaved);
             widgets::focus_all(ui, NAME, &self.name);
         }
-        let modal =
-            Modal::new(Id::unique("dialog")).frame(Tones::of(ui).card(ui).inner_margin(20)).show(ui.ctx(), |ui| {
+        let modal = Modal::new(Id::unique("dialog")).frame(ThemeColours::of(ui).card(ui).inner_margin(20)).show(
+            ui.ctx(),
+            |ui| {
                 ui.set_width((ui.ctx().content_rect().width() - 64.0).clamp(120.0, 440.0));
                 ui.spacing_mut().item_spacing.y = 12.0;
                 if dialog == Dialog::Unsaved { unsaved(ui, session) } else { self.file(ui, session, dialog) }
-            });
+            },
+        );
         if modal.should_close() {
             session.ask(Adjustment::Dismiss(Overlay::Dialog));
         }
@@ -80,7 +82,7 @@ impl Dialogs {
         }
         let replaces = self.to_replace.as_ref() == Some(&path);
         if replaces {
-            ui.colored_label(Tones::of(ui).fault, "There is already a file of that name.");
+            ui.colored_label(ThemeColours::of(ui).fault, "There is already a file of that name.");
         } else if platform::IS_DESKTOP && path.is_relative() {
             let folder = std::env::current_dir().unwrap_or_default();
             ui.add(egui::Label::new(RichText::new(format!("In {}", folder.display())).small().weak()).truncate());
@@ -97,15 +99,11 @@ impl Dialogs {
                 }
             }
         });
+        let is_our_save = || own_file(session).is_some_and(|file| file.is_ours && file.path == path);
         match dialog {
             _ if !is_confirmed || self.name.trim().is_empty() => {}
             Dialog::Open => session.ask(Request::Open(path)),
-            _ if path.exists()
-                && !replaces
-                && !own_file(session).is_some_and(|file| file.is_ours && file.path == path) =>
-            {
-                self.to_replace = Some(path)
-            }
+            _ if path.exists() && !replaces && !is_our_save() => self.to_replace = Some(path),
             _ => {
                 session.ask(Request::Save(path));
                 if self.then_quit {
@@ -167,7 +165,7 @@ fn suggestion(session: &Session, dialog: Dialog) -> String {
     .to_string()
 }
 
-/// Some buttons at the right, from the right, and then Cancel.
+/// A dialog's row of buttons, laid out from the right, with Cancel leftmost.
 fn buttons(ui: &mut Ui, session: &mut Controls<'_>, others: impl FnOnce(&mut Ui, &mut Controls<'_>)) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -181,13 +179,14 @@ fn buttons(ui: &mut Ui, session: &mut Controls<'_>, others: impl FnOnce(&mut Ui,
 
 fn unsaved(ui: &mut Ui, session: &mut Controls<'_>) {
     ui.heading(RichText::new("Quit without saving?").strong());
-    let is_in_sight = session.history.present().has_unsaved_edits();
-    ui.label(match is_in_sight {
-        true => "You have edits that are in no file.",
-        false => "You made edits earlier that are in no file. Cancel, and undo to bring them back.",
+    let are_in_the_present = session.history.present().has_unsaved_edits();
+    ui.label(if are_in_the_present {
+        "You have edits that are in no file."
+    } else {
+        "You made edits earlier that are in no file. Cancel, and undo to bring them back."
     });
     buttons(ui, session, |ui, session| {
-        if is_in_sight {
+        if are_in_the_present {
             let save = ui.add(Button::text("Save…").primary().wide(84.0));
             if ui.memory(|memory| memory.focused().is_none()) {
                 save.request_focus();

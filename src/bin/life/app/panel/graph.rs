@@ -3,22 +3,24 @@
 use egui::{Align2, Area, Id, Ui, vec2};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
-use super::{theme::Tones, widgets};
+use super::{theme::ThemeColours, widgets};
 use crate::{app::Session, text::brief};
 
-/// Returns its top edge, if it shows.
+/// Returns the graph's top edge, if it is shown.
 pub fn show(ui: &Ui, board: egui::Rect, session: &Session) -> Option<f32> {
-    session.shown.graph.then_some(())?;
+    if !session.shown.graph {
+        return None;
+    }
     let points: Vec<_> = session
         .status
-        .trail()
-        .map(|reading| [reading.place.generation() as f64, reading.measurement.population as f64])
+        .readings()
+        .map(|reading| [reading.moment.generation() as f64, reading.measurement.population as f64])
         .collect();
-    let (tones, [start, _]) = (Tones::of(ui), points.first().copied().unwrap_or_default());
+    let (colours, [start, _]) = (ThemeColours::of(ui), points.first().copied().unwrap_or_default());
     let area =
         Area::new(Id::unique("graph")).pivot(Align2::LEFT_BOTTOM).fixed_pos(board.left_bottom() + vec2(10.0, -10.0));
     let card = area.fade_in(false).show(ui.ctx(), |ui| {
-        tones.card(ui).show(ui, |ui| {
+        colours.card(ui).show(ui, |ui| {
             widgets::heading(ui, "Population by generation");
             ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
             ui.style_mut().text_styles.insert(egui::TextStyle::Body, egui::FontId::proportional(11.0));
@@ -35,14 +37,14 @@ pub fn show(ui: &Ui, board: egui::Rect, session: &Session) -> Option<f32> {
                 .allow_boxed_zoom(false)
                 .allow_axis_zoom_drag(false)
                 .show_background(false)
-                .grid_color(tones.line)
+                .grid_color(colours.line)
                 .grid_spacing(1.0..=2.0)
                 .x_grid_spacer(round_marks)
                 .y_grid_spacer(round_marks)
                 .custom_x_axes(labelled(AxisHints::new_x()))
                 .custom_y_axes(labelled(AxisHints::new_y()))
                 .show(ui, |plot| {
-                    plot.line(Line::new("", points).color(tones.accent).width(1.5).fill(0.0).fill_alpha(0.12))
+                    plot.line(Line::new("", points).color(colours.accent).width(1.5).fill(0.0).fill_alpha(0.12))
                 });
         });
     });

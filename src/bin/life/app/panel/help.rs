@@ -5,7 +5,7 @@ use toruslife::model::Rule;
 
 use super::{
     icons::Icon,
-    theme::{Tones, rgb},
+    theme::{ThemeColours, rgb},
     widgets::{Button, heading, key_cap},
 };
 use crate::app::{
@@ -14,7 +14,7 @@ use crate::app::{
     session::Controls,
 };
 
-/// Each with a cell among its neighbours, in reading order.
+/// The cases of the rule: a name, a sentence, and an example of 3x3 cells in reading order.
 const CASES: [(&str, &str, &str); 4] = [
     ("Birth", "A dead cell with exactly three", "O.O....O."),
     ("Survival", "A live cell with two or three", "O...O..O."),
@@ -29,23 +29,28 @@ pub fn show(ui: &Ui, session: &mut Controls<'_>) {
     }
     let room = ui.ctx().content_rect().size() - vec2(64.0, 64.0);
     let columns = ((room.x / COLUMN_WIDTH) as usize).clamp(1, 3);
-    let modal = Modal::new(Id::unique("help")).frame(Tones::of(ui).card(ui).inner_margin(20)).show(ui.ctx(), |ui| {
-        ui.set_width((columns as f32 * (COLUMN_WIDTH + 16.0)).min(room.x));
-        ui.horizontal(|ui| {
-            ui.heading(RichText::new("Conway's Game of Life").strong());
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                Button::icon(Icon::CLOSE, "Close the help").gives(ui, session, Command::Help);
+    let modal =
+        Modal::new(Id::unique("help")).frame(ThemeColours::of(ui).card(ui).inner_margin(20)).show(ui.ctx(), |ui| {
+            ui.set_width((columns as f32 * (COLUMN_WIDTH + 16.0)).min(room.x));
+            ui.horizontal(|ui| {
+                ui.heading(RichText::new("Conway's Game of Life").strong());
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    Button::icon(Icon::CLOSE, "Close the help").show_for(ui, session, Command::Help);
+                });
+            });
+            ScrollArea::vertical().max_height(room.y - 60.0).min_scrolled_height(room.y - 60.0).show(ui, |ui| {
+                ui.label(
+                    "Every generation, all cells change at once, each by how many of its eight neighbours are alive.",
+                );
+                for cases in CASES.chunks(if columns == 3 { 4 } else { columns }) {
+                    ui.columns(cases.len(), |parts| {
+                        parts.iter_mut().zip(cases).for_each(|(ui, case)| rule_case(ui, case))
+                    });
+                }
+                ui.separator();
+                ui.columns(columns, key_table);
             });
         });
-        ScrollArea::vertical().max_height(room.y - 60.0).min_scrolled_height(room.y - 60.0).show(ui, |ui| {
-            ui.label("Every generation, all cells change at once, each by how many of its eight neighbours are alive.");
-            for cases in CASES.chunks(if columns == 3 { 4 } else { columns }) {
-                ui.columns(cases.len(), |parts| parts.iter_mut().zip(cases).for_each(|(ui, case)| rule_case(ui, case)));
-            }
-            ui.separator();
-            ui.columns(columns, key_table);
-        });
-    });
     if modal.backdrop_response.clicked() {
         session.ask(Command::Help);
     }
@@ -53,19 +58,19 @@ pub fn show(ui: &Ui, session: &mut Controls<'_>) {
 
 fn rule_case(ui: &mut Ui, &(name, words, cells): &(&str, &str, &str)) {
     const CELL: f32 = 13.0;
-    let tones = Tones::of(ui);
+    let colours = ThemeColours::of(ui);
     let alive = |index: usize| cells.as_bytes()[index] == b'O';
     let neighbours = (0..9).filter(|&index| index != 4 && alive(index)).count() as u32;
     let (rect, _) = ui.allocate_exact_size(vec2(6.0 * CELL + 36.0, 3.0 * CELL), Sense::hover());
-    Icon::ARROW.paint(ui.painter(), rect.center(), tones.weak);
+    Icon::ARROW.paint(ui.painter(), rect.center(), colours.weak);
     for (left, middle) in [(rect.left(), alive(4)), (rect.right() - 3.0 * CELL, Rule::LIFE.next(alive(4), neighbours))]
     {
         for index in 0..9 {
             let corner = egui::pos2(left, rect.top()) + CELL * vec2((index % 3) as f32, (index / 3) as f32);
             let colour = match (index == 4, if index == 4 { middle } else { alive(index) }) {
-                (true, true) => rgb(tones.cells.born),
-                (false, true) => tones.weak,
-                (_, false) => tones.control,
+                (true, true) => rgb(colours.cells.born),
+                (false, true) => colours.weak,
+                (_, false) => colours.control,
             };
             ui.painter().rect_filled(Rect::from_min_size(corner, vec2(CELL - 2.0, CELL - 2.0)), 2, colour);
         }

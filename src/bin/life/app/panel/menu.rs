@@ -10,7 +10,7 @@ use egui::{
 use super::{
     icons::Icon,
     previews::Previews,
-    theme::{Tones, rgb},
+    theme::{ThemeColours, rgb},
     widgets::{self, Button},
 };
 use crate::app::{
@@ -19,24 +19,28 @@ use crate::app::{
     session::Controls,
 };
 
-const SHELF_HEIGHT: f32 = 30.0;
+const HEADING_HEIGHT: f32 = 30.0;
 const ITEM_HEIGHT: f32 = 64.0;
 const PICTURE_SIDE: f32 = 52.0;
 
 enum Row {
-    /// By its number, with how many of its items were found.
-    Shelf(usize, usize, bool),
+    /// A category's heading. `found` is how many of its items match the search.
+    Category {
+        number: usize,
+        found: usize,
+        is_open: bool,
+    },
     Item(Arc<Item>),
 }
 
 #[derive(Default)]
 pub struct Menu {
     search: String,
-    /// The shelves that the user has folded or unfolded. Only the built-in ones start open.
+    /// The categories that the user has folded or unfolded. Only the built-in ones start open.
     toggled: HashSet<usize>,
-    /// Each with its bottom edge.
+    /// The rows, each with the y of its bottom edge.
     rows: Vec<(Row, f32)>,
-    /// How many shelves there were when the rows were listed, unless they must be listed again.
+    /// How many categories there were when the rows were listed. `None` has them listed again.
     listed: Option<usize>,
     previews: Previews,
 }
@@ -50,7 +54,7 @@ impl Menu {
             self.toggled.clear();
             (self.listed, scrolling) = (None, scrolling.vertical_scroll_offset(0.0));
         }
-        if self.listed != Some(session.library.shelves.len()) {
+        if self.listed != Some(session.library.categories.len()) {
             self.list(&session.library);
         }
         let first = self.rows.iter().find_map(|(row, _)| if let Row::Item(item) = row { Some(item) } else { None });
@@ -71,12 +75,12 @@ impl Menu {
                 let rect = |height| Rect::from_min_size(corner + vec2(0.0, bottom - height), vec2(width, height));
                 match *row {
                     Row::Item(ref item) => item_row(ui, rect(ITEM_HEIGHT), item, &mut self.previews, session),
-                    Row::Shelf(number, found, is_open) => {
-                        if shelf_row(
+                    Row::Category { number, found, is_open } => {
+                        if heading_row(
                             ui,
-                            rect(SHELF_HEIGHT),
+                            rect(HEADING_HEIGHT),
                             number,
-                            &session.library.shelves[number].title,
+                            &session.library.categories[number].title,
                             found,
                             is_open,
                         ) {
@@ -89,22 +93,22 @@ impl Menu {
         });
     }
 
-    /// Lists the rows. A search puts its best answers first, among shelves and within them.
+    /// Lists the rows. A search puts its best answers first, among categories and within them.
     fn list(&mut self, library: &Library) {
         let search = self.search.trim().to_lowercase();
-        let mut shelves: Vec<(usize, Vec<_>)> = (library.shelves.iter().enumerate())
-            .map(|(number, shelf)| {
-                (number, shelf.items.iter().filter_map(|item| Some((item.distance_from(&search)?, item))).collect())
+        let mut categories: Vec<(usize, Vec<_>)> = (library.categories.iter().enumerate())
+            .map(|(number, category)| {
+                (number, category.items.iter().filter_map(|item| Some((item.distance_from(&search)?, item))).collect())
             })
             .filter(|(_, found): &(_, Vec<_>)| !found.is_empty())
             .collect();
-        shelves.iter_mut().for_each(|(_, found)| found.sort_by_key(|&(distance, _)| distance));
-        shelves.sort_by_key(|(_, found)| found[0].0);
+        categories.iter_mut().for_each(|(_, found)| found.sort_by_key(|&(distance, _)| distance));
+        categories.sort_by_key(|(_, found)| found[0].0);
 
         let mut bottom = 0.0;
-        let rows = shelves.into_iter().flat_map(|(number, found)| {
+        let rows = categories.into_iter().flat_map(|(number, found)| {
             let is_open = (number < library.built_in || !search.is_empty()) != self.toggled.contains(&number);
-            let heading = (Row::Shelf(number, found.len(), is_open), SHELF_HEIGHT);
+            let heading = (Row::Category { number, found: found.len(), is_open }, HEADING_HEIGHT);
             let items =
                 found.into_iter().filter(move |_| is_open).map(|(_, item)| (Row::Item(item.clone()), ITEM_HEIGHT));
             std::iter::once(heading).chain(items)
@@ -113,7 +117,7 @@ impl Menu {
             bottom += height;
             (row, bottom)
         };
-        (self.rows, self.listed) = (rows.map(placed).collect(), Some(library.shelves.len()));
+        (self.rows, self.listed) = (rows.map(placed).collect(), Some(library.categories.len()));
     }
 }
 
@@ -132,11 +136,12 @@ fn clipped(ui: &Ui, rect: Rect, text: &str, size: f32, colour: Color32, max_rows
     ui.painter().galley(rect.min, ui.painter().layout_job(job), colour);
 }
 
-/// Says whether it was clicked.
-fn shelf_row(ui: &Ui, rect: Rect, number: usize, title: &str, found: usize, is_open: bool) -> bool {
-    let (tones, response) = (Tones::of(ui), ui.interact(rect, ui.scope_id().with(("shelf", number)), Sense::click()));
+/// Draws a category's heading, and says whether it was clicked.
+fn heading_row(ui: &Ui, rect: Rect, number: usize, title: &str, found: usize, is_open: bool) -> bool {
+    let (colours, response) =
+        (ThemeColours::of(ui), ui.interact(rect, ui.scope_id().with(("category", number)), Sense::click()));
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_open, title));
-    let colour = if response.hovered() || response.has_focus() { tones.strong } else { tones.weak };
+    let colour = if response.hovered() || response.has_focus() { colours.strong } else { colours.weak };
     if is_open { Icon::UNFOLDED } else { Icon::FOLDED }.paint(
         ui.painter(),
         rect.left_center() + vec2(8.0, 0.0),
@@ -149,33 +154,39 @@ fn shelf_row(ui: &Ui, rect: Rect, number: usize, title: &str, found: usize, is_o
         Align2::RIGHT_CENTER,
         found,
         FontId::proportional(11.5),
-        tones.weak,
+        colours.weak,
     );
     response.clicked()
 }
 
 fn item_row(ui: &mut Ui, rect: Rect, item: &Arc<Item>, previews: &mut Previews, session: &mut Controls<'_>) {
-    let (tones, id) = (Tones::of(ui), ui.scope_id().with(Arc::as_ptr(item).addr()));
+    let (colours, id) = (ThemeColours::of(ui), ui.scope_id().with(Arc::as_ptr(item).addr()));
     let response = ui.interact(rect, id, Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &item.title));
     let name = if let Source::BuiltIn(entry) = item.source { Some(entry.name) } else { None };
     let is_loaded = session.history.present().beginning().name == name.unwrap_or(&item.title);
     let is_pointed_at = ui.rect_contains_pointer(rect) || response.has_focus();
     if is_loaded || is_pointed_at {
-        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), 8, if is_loaded { tones.chosen } else { tones.control });
+        ui.painter().rect_filled(
+            rect.shrink2(vec2(0.0, 1.0)),
+            8,
+            if is_loaded { colours.chosen } else { colours.control },
+        );
     }
 
     let preview = previews.of(ui.ctx(), item);
     let square = Rect::from_min_size(rect.min + vec2(6.0, 6.0), vec2(PICTURE_SIDE, PICTURE_SIDE));
-    ui.painter().rect_filled(square, 6, rgb(tones.cells.dead));
+    ui.painter().rect_filled(square, 6, rgb(colours.cells.dead));
     if let Some(silhouette) = preview.and_then(|preview| preview.silhouette.as_ref()) {
-        silhouette.paint_within(ui.painter(), square.shrink(5.0), rgb(tones.cells.alive), rgb(tones.cells.dead));
+        silhouette.paint_within(ui.painter(), square.shrink(5.0), rgb(colours.cells.alive), rgb(colours.cells.dead));
     }
 
     let mut corner = ui.new_child(UiBuilder::new().id_salt(id).layout(Layout::right_to_left(Align::Center)).max_rect(
         Rect::from_min_max(pos2(square.right(), rect.top() + 2.0), pos2(rect.right() - 8.0, rect.top() + 28.0)),
     ));
-    name.and_then(|name| keys::key_for(Command::Load(name))).iter().for_each(|key| widgets::key_cap(&mut corner, key));
+    if let Some(key) = name.and_then(|name| keys::key_for(Command::Load(name))) {
+        widgets::key_cap(&mut corner, &key);
+    }
     if is_pointed_at || is_loaded {
         let stamp = corner.add(Button::icon(Icon::STAMP, &format!("Stamp {}", item.title)));
         if stamp.on_hover_text("Stamp it into this universe").clicked() {
@@ -185,10 +196,10 @@ fn item_row(ui: &mut Ui, rect: Rect, item: &Arc<Item>, previews: &mut Previews, 
     }
 
     let words = Rect::from_min_max(square.right_top() + vec2(10.0, 1.0), rect.max - vec2(8.0, 0.0));
-    clipped(ui, words.with_max_x(corner.min_rect().left() - 4.0), &item.title, 14.0, tones.strong, 1);
+    clipped(ui, words.with_max_x(corner.min_rect().left() - 4.0), &item.title, 14.0, colours.strong, 1);
     let description =
         preview.filter(|_| item.description.is_empty()).map_or(&item.description, |preview| &preview.description);
-    clipped(ui, words.translate(vec2(0.0, 21.0)), description, 12.0, tones.weak, 2);
+    clipped(ui, words.translate(vec2(0.0, 21.0)), description, 12.0, colours.weak, 2);
     let tip = |ui: &mut Ui| {
         ui.set_max_width(340.0);
         ui.strong(&item.title);

@@ -23,7 +23,7 @@ use std::rc::Rc;
 use egui::{CentralPanel, Context, Frame, Margin, ScrollArea, Ui};
 use toruslife::render::Pixel;
 
-use self::{board::Board, dialogs::Dialogs, menu::Menu, theme::Tones, widgets::Button};
+use self::{board::Board, dialogs::Dialogs, menu::Menu, theme::ThemeColours, widgets::Button};
 use super::{Command, history::Beginning, request::Adjustment, session::Controls};
 
 const SIDEBAR_WIDTH: f32 = 300.0;
@@ -40,11 +40,17 @@ enum Tab {
     View,
 }
 
-/// Where in the window the pictures of the cells go, in physical pixels.
+/// The top-left corners of the pictures of the cells, in the window's physical pixels.
 #[derive(Clone, Copy, Default)]
-pub struct Places {
+pub struct PictureCorners {
     pub board: Pixel,
     pub minimap: Pixel,
+}
+
+/// The last layout, to tell when the sidebar should open or close by itself.
+struct LastSeen {
+    had_room_for_sidebar: bool,
+    run: Rc<Beginning>,
 }
 
 #[derive(Default)]
@@ -53,23 +59,22 @@ pub struct Panel {
     menu: Menu,
     board: Board,
     dialogs: Dialogs,
-    /// Whether the window had room for the sidebar, and the run that it showed.
-    last_seen: Option<(bool, Rc<Beginning>)>,
-    pub places: Places,
+    last_seen: Option<LastSeen>,
+    pub corners: PictureCorners,
 }
 
 impl Panel {
     pub fn prepare(context: &Context) {
         theme::install(context);
-        // Ctrl and + or - would be two keys in one.
+        // egui's own zoom, on Ctrl with + or -, would give those keys a second meaning.
         context.options_mut(|options| options.zoom_with_keyboard = false);
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Controls<'_>) {
-        let tones = Tones::of(ui);
-        session.ask(Adjustment::Palette(tones.cells));
-        self.make_way(ui, session);
-        let bar = |across, down| Frame::new().fill(tones.panel).inner_margin(Margin::symmetric(across, down));
+        let colours = ThemeColours::of(ui);
+        session.ask(Adjustment::Palette(colours.cells));
+        self.auto_toggle_sidebar(ui, session);
+        let bar = |across, down| Frame::new().fill(colours.panel).inner_margin(Margin::symmetric(across, down));
 
         egui::Panel::top("toolbar").frame(bar(10, 9)).show(ui, |ui| toolbar::show(ui, session));
         egui::Panel::bottom("status").frame(bar(12, 5)).show(ui, |ui| status_bar::show(ui, session));
@@ -79,8 +84,8 @@ impl Panel {
         }
         CentralPanel::no_frame().show(ui, |ui| {
             let area = ui.max_rect();
-            self.places.board = self.board.show(ui, session);
-            self.places.minimap = minimap::show(ui, area, session).unwrap_or_default();
+            self.corners.board = self.board.show(ui, session);
+            self.corners.minimap = minimap::show(ui, area, session).unwrap_or_default();
             let graph_top = (area.width() >= LEAST_BOARD).then(|| graph::show(ui, area, session)).flatten();
             cards::show(ui, area.with_max_y(graph_top.unwrap_or(area.bottom())), session);
         });
@@ -89,11 +94,12 @@ impl Panel {
     }
 
     /// In a narrow window, the sidebar gives way to the cells whenever there are new ones to see.
-    fn make_way(&mut self, ui: &Ui, session: &mut Controls<'_>) {
+    fn auto_toggle_sidebar(&mut self, ui: &Ui, session: &mut Controls<'_>) {
         let (has_room, run) = (ui.available_width() >= ROOM_FOR_SIDEBAR, session.history.present().beginning());
-        let last_seen = self.last_seen.replace((has_room, run.clone()));
-        if last_seen.is_none_or(|(had_room, last_run)| had_room != has_room || !has_room && !Rc::ptr_eq(&last_run, run))
-        {
+        let last_seen = self.last_seen.replace(LastSeen { had_room_for_sidebar: has_room, run: run.clone() });
+        let room_has_changed = last_seen.as_ref().is_none_or(|last| last.had_room_for_sidebar != has_room);
+        let is_new_run = last_seen.is_some_and(|last| !Rc::ptr_eq(&last.run, run));
+        if room_has_changed || (is_new_run && !has_room) {
             session.ask(Adjustment::Sidebar(has_room));
         }
     }
@@ -108,7 +114,7 @@ impl Panel {
                 ("Picture…", Command::SavePicture),
             ];
             let share = ui.available_width() / files.len() as f32 - 2.0;
-            files.into_iter().for_each(|(name, command)| Button::text(name).wide(share).gives(ui, session, command));
+            files.into_iter().for_each(|(name, command)| Button::text(name).wide(share).show_for(ui, session, command));
         });
         let tabs = [(Tab::Patterns, "Patterns"), (Tab::Universe, "Universe"), (Tab::View, "View")];
         self.tab = widgets::choices(ui, self.tab, &tabs).unwrap_or(self.tab);

@@ -24,12 +24,12 @@ const MOST_KEPT: usize = 2000;
 /// White where a pattern has live cells, to be tinted.
 pub struct Silhouette {
     texture: TextureHandle,
-    /// The cells that it covers.
+    /// The pattern's bounding box.
     pub cells: Rect,
 }
 
 impl Silhouette {
-    /// It has at most so many blocks to a side. An empty pattern has none.
+    /// Shrinks a pattern to at most `side` pixels each way. An empty pattern has no silhouette.
     pub fn of(context: &Context, pattern: &Pattern, side: u64) -> Option<Self> {
         let bounds = pattern.measure().bounds?;
         let block = bounds.width().max(bounds.height()).div_ceil(side);

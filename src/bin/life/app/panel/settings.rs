@@ -128,7 +128,7 @@ fn soup(ui: &mut Ui, session: &mut Controls<'_>) {
     });
     let half = ui.available_width() / 2.0 - 3.0;
     ui.horizontal(|ui| {
-        Button::text("New soup").filled().wide(half).gives(ui, session, Command::NewSoup);
+        Button::text("New soup").filled().wide(half).show_for(ui, session, Command::NewSoup);
         let again = ui.add(Button::text("Same seed again").filled().wide(half).enabled(seed.is_some()));
         if let Some(seed) = seed.filter(|_| again.clicked()) {
             session.ask(Request::Sow(seed));
@@ -164,5 +164,5 @@ pub fn view(ui: &mut Ui, session: &mut Controls<'_>) {
         session.ask(Adjustment::Minimap(has_minimap));
     }
     ui.add_space(8.0);
-    Button::text("Full screen").filled().wide(ui.available_width()).gives(ui, session, Command::FullScreen);
+    Button::text("Full screen").filled().wide(ui.available_width()).show_for(ui, session, Command::FullScreen);
 }

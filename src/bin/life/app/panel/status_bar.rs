@@ -22,7 +22,7 @@ const GENERATION: &str = "Go to generation";
 const FIGURE_WIDTH: f32 = 104.0;
 
 pub fn show(ui: &mut Ui, session: &mut Controls<'_>) {
-    let reading = session.reading().map(|reading| (reading.place.generation(), reading.measurement.population));
+    let reading = session.reading().map(|reading| (reading.moment.generation(), reading.measurement.population));
     let generation = grouped(reading.map_or(session.history.present().generation(), |(generation, _)| generation));
     ui.horizontal(|ui| {
         ui.weak("Generation");
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, session: &mut Controls<'_>) {
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > 80.0 {
-                ui.add(Label::new(RichText::new(machine(session)).small().weak()).truncate());
+                ui.add(Label::new(RichText::new(setup_summary(session)).small().weak()).truncate());
             }
         });
     });
@@ -69,7 +69,7 @@ fn pointed_at(session: &Session) -> Option<Point> {
     Some(camera.universe().cell_at(camera.cell_at(session.canvas.pointer?)))
 }
 
-fn machine(session: &Session) -> String {
+fn setup_summary(session: &Session) -> String {
     let present = session.history.present();
     let Description { kind, hardware } = session.history.description();
     let engine = match kind {

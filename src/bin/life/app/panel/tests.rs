@@ -7,7 +7,7 @@ use toruslife::model::{Point, Rect, Rule, Universe};
 use super::*;
 use crate::app::{
     Request, Session,
-    library::{self, Shelf},
+    library::{self, Category},
     playback::Motion,
     session::{Effect, tests::open},
     speed::Speed,
@@ -62,8 +62,8 @@ impl User {
     }
 
     fn over(&mut self, (x, y): (i64, i64)) -> Pos2 {
-        let (corner, camera) = (self.0.state().0.places.board, *self.session().canvas.camera());
-        // Its last pixel, which a slip in rounding would miss.
+        let (corner, camera) = (self.0.state().0.corners.board, *self.session().canvas.camera());
+        // The cell's last pixel, which a slip in rounding would miss.
         let pixel = camera.pixel_of(Point { x: x + 1, y: y + 1 });
         egui::pos2((corner.x + pixel.x - 1.0) as f32, (corner.y + pixel.y - 1.0) as f32)
             / camera.picture().display_scale as f32
@@ -180,10 +180,10 @@ fn the_menu_finds_loads_and_stamps_among_thousands() {
         .map(|number| format!(":row {number}: Cells in a line.\n\t{}\n", "*".repeat(number % 50 + 1)))
         .collect();
     std::fs::write(folder.path().join("lexicon.txt"), lexicon).unwrap();
-    let shelves: Vec<Shelf> = library::scan(&[folder.path().into()]);
+    let categories: Vec<Category> = library::scan(&[folder.path().into()]);
 
     let mut user = User::of("block --size 100");
-    user.session().ask(Request::AddShelves(shelves));
+    user.session().ask(Request::AddCategories(categories));
     user.write("Search", "pulsar");
     user.click("Pulsar");
     assert_eq!(user.session().cells().len(), 48);

@@ -4,7 +4,7 @@ use egui::{Color32, Context, CornerRadius, FontId, Frame, Margin, Shadow, Stroke
 use toruslife::render::{Colour, Palette};
 
 #[derive(Clone, Copy)]
-pub struct Tones {
+pub struct ThemeColours {
     pub cells: Palette,
     pub panel: Color32,
     pub card: Color32,
@@ -26,7 +26,7 @@ pub const fn rgb([red, green, blue]: Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-const DARK: Tones = Tones {
+const DARK: ThemeColours = ThemeColours {
     cells: Palette::DARK,
     panel: rgb([20, 24, 33]),
     card: rgb([26, 31, 43]),
@@ -43,7 +43,7 @@ const DARK: Tones = Tones {
     fault: rgb([255, 138, 128]),
 };
 
-const LIGHT: Tones = Tones {
+const LIGHT: ThemeColours = ThemeColours {
     cells: Palette::LIGHT,
     panel: rgb([243, 242, 238]),
     card: rgb([255, 255, 254]),
@@ -60,7 +60,7 @@ const LIGHT: Tones = Tones {
     fault: rgb([186, 40, 32]),
 };
 
-impl Tones {
+impl ThemeColours {
     pub fn of(ui: &Ui) -> Self {
         if ui.visuals().dark_mode { DARK } else { LIGHT }
     }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, RichText, Slider, Ui};
 
-use super::{icons::Icon, theme::Tones, widgets::Button};
+use super::{icons::Icon, theme::ThemeColours, widgets::Button};
 use crate::app::{Command, Request, playback::Motion, request::Tool, session::Controls, speed::Speed};
 
 /// With less width, buttons lose their labels, and with less again, the bar takes two rows.
@@ -32,15 +32,15 @@ pub fn show(ui: &mut Ui, session: &mut Controls<'_>) {
 
 fn time(ui: &mut Ui, session: &mut Controls<'_>, width: f32) {
     let labelled = width >= ROOM_FOR_LABELS;
-    Button::icon(Icon::SIDEBAR, "Side panel").gives(ui, session, Command::Sidebar);
+    Button::icon(Icon::SIDEBAR, "Side panel").show_for(ui, session, Command::Sidebar);
     ui.add_space(4.0);
     let (icon, name) =
         if session.playback.motion() == Motion::Paused { (Icon::START, "Start") } else { (Icon::PAUSE, "Pause") };
-    Button::icon(icon, name).labelled(true).primary().wide(86.0).gives(ui, session, Command::StartOrPause);
+    Button::icon(icon, name).labelled(true).primary().wide(86.0).show_for(ui, session, Command::StartOrPause);
     ui.add_space(2.0);
-    Button::icon(Icon::STOP, "Stop").labelled(labelled).gives(ui, session, Command::Reset);
-    Button::icon(Icon::BACK, "Back").labelled(labelled).gives(ui, session, Command::StepBack);
-    Button::icon(Icon::STEP, "Step").labelled(labelled).gives(ui, session, Command::Step);
+    Button::icon(Icon::STOP, "Stop").labelled(labelled).show_for(ui, session, Command::Reset);
+    Button::icon(Icon::BACK, "Back").labelled(labelled).show_for(ui, session, Command::StepBack);
+    Button::icon(Icon::STEP, "Step").labelled(labelled).show_for(ui, session, Command::Step);
     ui.add_space(10.0);
 
     let (speed, universe) = (session.playback.speed(), session.history.present().universe());
@@ -50,7 +50,7 @@ fn time(ui: &mut Ui, session: &mut Controls<'_>, width: f32) {
     if ui
         .scope(|ui| {
             ui.spacing_mut().interact_size.y = 18.0;
-            ui.visuals_mut().selection.bg_fill = Tones::of(ui).accent;
+            ui.visuals_mut().selection.bg_fill = ThemeColours::of(ui).accent;
             ui.add(slider).accessible_name("Speed").changed()
         })
         .inner
@@ -64,7 +64,7 @@ fn tools(ui: &mut Ui, session: &mut Controls<'_>, labelled: bool) {
     for (tool, icon, name) in
         [(Tool::Draw, Icon::DRAW, "Draw"), (Tool::Select, Icon::SELECT, "Select"), (Tool::Move, Icon::MOVE, "Move")]
     {
-        Button::icon(icon, name).labelled(labelled).chosen(session.editor.tool == tool).gives(
+        Button::icon(icon, name).labelled(labelled).chosen(session.editor.tool == tool).show_for(
             ui,
             session,
             Command::Use(tool),
@@ -73,20 +73,20 @@ fn tools(ui: &mut Ui, session: &mut Controls<'_>, labelled: bool) {
     for (icon, name, command) in
         [(Icon::STAMP, "Paste", Command::Paste), (Icon::IDENTIFY, "Identify", Command::Identify)]
     {
-        if labelled { Button::text(name) } else { Button::icon(icon, name) }.gives(ui, session, command);
+        if labelled { Button::text(name) } else { Button::icon(icon, name) }.show_for(ui, session, command);
     }
     ui.separator();
-    Button::icon(Icon::UNDO, "Undo").enabled(session.history.can_undo()).gives(ui, session, Command::Undo);
-    Button::icon(Icon::REDO, "Redo").enabled(session.history.can_redo()).gives(ui, session, Command::Redo);
+    Button::icon(Icon::UNDO, "Undo").enabled(session.history.can_undo()).show_for(ui, session, Command::Undo);
+    Button::icon(Icon::REDO, "Redo").enabled(session.history.can_redo()).show_for(ui, session, Command::Redo);
 }
 
-/// From the right.
+/// The buttons for the view, which are laid out from the right.
 fn view(ui: &mut Ui, session: &mut Controls<'_>) {
-    Button::icon(Icon::HELP, "Help").chosen(session.shown.help).gives(ui, session, Command::Help);
-    Button::icon(Icon::GRAPH, "Graph").chosen(session.shown.graph).gives(ui, session, Command::Graph);
-    Button::icon(Icon::FIT, "Fit").gives(ui, session, Command::Fit);
+    Button::icon(Icon::HELP, "Help").chosen(session.shown.help).show_for(ui, session, Command::Help);
+    Button::icon(Icon::GRAPH, "Graph").chosen(session.shown.graph).show_for(ui, session, Command::Graph);
+    Button::icon(Icon::FIT, "Fit").show_for(ui, session, Command::Fit);
     if ui.available_width() >= 66.0 {
-        Button::icon(Icon::PLUS, "Zoom in").gives(ui, session, Command::ZoomIn);
-        Button::icon(Icon::MINUS, "Zoom out").gives(ui, session, Command::ZoomOut);
+        Button::icon(Icon::PLUS, "Zoom in").show_for(ui, session, Command::ZoomIn);
+        Button::icon(Icon::MINUS, "Zoom out").show_for(ui, session, Command::ZoomOut);
     }
 }

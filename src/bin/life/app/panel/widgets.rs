@@ -7,7 +7,7 @@ use egui::{
     vec2,
 };
 
-use super::{icons::Icon, theme::Tones};
+use super::{icons::Icon, theme::ThemeColours};
 use crate::app::{Command, keys, session::Controls};
 
 const HEIGHT: f32 = 30.0;
@@ -39,7 +39,7 @@ impl<'a> Button<'a> {
         }
     }
 
-    /// Its name shows only as a tip.
+    /// A button whose name shows only as a tooltip.
     pub fn icon(icon: Icon, name: &'a str) -> Self {
         Self { icon: Some(icon), labelled: false, ..Self::text(name) }
     }
@@ -68,12 +68,14 @@ impl<'a> Button<'a> {
         Self { least_width, ..self }
     }
 
-    /// Shows it with its key as a tip, and gives the command when it is clicked.
-    pub fn gives(self, ui: &mut Ui, session: &mut Controls<'_>, command: Command) {
+    /// Shows the button with the command's key as a tooltip, and asks for the command on a click.
+    pub fn show_for(self, ui: &mut Ui, session: &mut Controls<'_>, command: Command) {
         let tip = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(self.name);
-                keys::key_for(command).iter().for_each(|key| key_cap(ui, key));
+                if let Some(key) = keys::key_for(command) {
+                    key_cap(ui, &key);
+                }
             });
         };
         if ui.add(self).on_hover_ui(tip).clicked() {
@@ -84,7 +86,7 @@ impl<'a> Button<'a> {
 
 impl egui::Widget for Button<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let (tones, font) = (Tones::of(ui), TextStyle::Button.resolve(ui.style()));
+        let (colours, font) = (ThemeColours::of(ui), TextStyle::Button.resolve(ui.style()));
         let label = self.labelled.then(|| ui.painter().layout_no_wrap(self.name.into(), font, Color32::PLACEHOLDER));
         let icon_width = self.icon.map_or(0.0, |_| if self.labelled { 22.0 } else { 16.0 });
         let content = icon_width + label.as_ref().map_or(0.0, |label| label.size().x);
@@ -94,17 +96,17 @@ impl egui::Widget for Button<'_> {
         response.widget_info(|| WidgetInfo::selected(Role::Button, self.enabled, self.chosen, self.name));
 
         let (fill, ink) = match self {
-            Self { enabled: false, .. } => (Color32::TRANSPARENT, tones.weak.gamma_multiply(0.45)),
+            Self { enabled: false, .. } => (Color32::TRANSPARENT, colours.weak.gamma_multiply(0.45)),
             Self { primary: true, .. } if response.hovered() => {
-                (tones.accent.lerp_to_gamma(Color32::WHITE, 0.15), tones.on_accent)
+                (colours.accent.lerp_to_gamma(Color32::WHITE, 0.15), colours.on_accent)
             }
-            Self { primary: true, .. } => (tones.accent, tones.on_accent),
-            Self { chosen: true, .. } => (tones.chosen, tones.accent.lerp_to_gamma(tones.strong, 0.25)),
-            _ if response.hovered() => (tones.hovered, tones.strong),
-            Self { filled: true, .. } => (tones.control, tones.text),
-            _ => (Color32::TRANSPARENT, tones.text),
+            Self { primary: true, .. } => (colours.accent, colours.on_accent),
+            Self { chosen: true, .. } => (colours.chosen, colours.accent.lerp_to_gamma(colours.strong, 0.25)),
+            _ if response.hovered() => (colours.hovered, colours.strong),
+            Self { filled: true, .. } => (colours.control, colours.text),
+            _ => (Color32::TRANSPARENT, colours.text),
         };
-        let ring = if response.has_focus() { Stroke::new(1.5, tones.selection) } else { Stroke::NONE };
+        let ring = if response.has_focus() { Stroke::new(1.5, colours.selection) } else { Stroke::NONE };
         ui.painter().rect(rect, 6, fill, ring, StrokeKind::Inside);
         let left = rect.center() - vec2(content / 2.0, 0.0);
         if let Some(icon) = self.icon {
@@ -134,11 +136,11 @@ pub fn choices<T: Copy + PartialEq>(ui: &mut Ui, current: T, options: &[(T, &str
 }
 
 pub fn key_cap(ui: &mut Ui, key: &str) {
-    let tones = Tones::of(ui);
-    let text = ui.painter().layout_no_wrap(key.into(), TextStyle::Small.resolve(ui.style()), tones.strong);
+    let colours = ThemeColours::of(ui);
+    let text = ui.painter().layout_no_wrap(key.into(), TextStyle::Small.resolve(ui.style()), colours.strong);
     let (rect, _) = ui.allocate_exact_size(vec2((text.size().x + 12.0).max(20.0), 20.0), Sense::hover());
-    ui.painter().rect(rect, 5, tones.control, Stroke::new(1.0, tones.line), StrokeKind::Inside);
-    ui.painter().galley((rect.center() - text.size() / 2.0).round(), text, tones.strong);
+    ui.painter().rect(rect, 5, colours.control, Stroke::new(1.0, colours.line), StrokeKind::Inside);
+    ui.painter().galley((rect.center() - text.size() / 2.0).round(), text, colours.strong);
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

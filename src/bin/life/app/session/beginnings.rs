@@ -40,7 +40,7 @@ pub fn empty(present: &Moment) -> Result<Beginning> {
     of(Document::default(), "untitled".into(), present.rule(), present.universe())
 }
 
-/// One of Life's goes under the present rule, unless that came with the pattern that it replaces.
+/// A built-in Life pattern runs under the present rule, unless that rule came with the pattern being replaced.
 pub fn built_in(entry: &catalog::Entry, present: &Moment) -> Result<Beginning> {
     let document = entry.document();
     let came_with_the_pattern =
@@ -50,13 +50,14 @@ pub fn built_in(entry: &catalog::Entry, present: &Moment) -> Result<Beginning> {
     of(document, entry.name.into(), rule, present.universe())
 }
 
-/// On the torus that the file names, or else here if it can run here. `torus` is for one that needs any.
+/// A file's pattern, on the torus that it names, or else in the present universe if it can run there.
+/// `torus` is for a pattern that needs a torus and names none.
 pub fn file(name: String, document: Document, present: &Moment, torus: Torus) -> Result<Beginning> {
     let options = SetupOptions { preferred: present.universe(), default_torus: Some(torus), ..SetupOptions::default() };
     chosen(document.into(), name, options)
 }
 
-/// It fills a torus, or the middle of the view on the plane.
+/// A new soup, which fills a torus, or the middle of the view on the plane.
 pub fn soup(density: Density, seed: u64, present: &Moment, canvas: &Canvas) -> Result<Beginning> {
     let universe = present.universe();
     let rect = match present.beginning().start {

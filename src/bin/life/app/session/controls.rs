@@ -1,11 +1,11 @@
-//! A session as the panel has it.
+//! The panel's access to a session.
 
 use std::ops::Deref;
 
 use super::Session;
 use crate::app::Request;
 
-/// It can be read, and changed only by requests.
+/// A session that can be read freely, but changed only by requests.
 pub struct Controls<'a>(&'a mut Session);
 
 impl<'a> Controls<'a> {

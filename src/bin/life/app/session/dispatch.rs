@@ -32,7 +32,7 @@ use crate::{
 
 impl Session {
     pub(super) fn dispatch(&mut self, request: Request) -> Result<()> {
-        if request.moves_on() {
+        if request.dismisses_notice() {
             (self.feedback.notice, self.shown.welcome) = (None, false);
         }
         match request {
@@ -56,7 +56,7 @@ impl Session {
             Request::PasteText(text) => {
                 self.editor.hold(clipboard::pattern_in(&text)?, &self.history, &mut self.feedback)?
             }
-            Request::Land(cell) => self.editor.land(cell, &mut self.history)?,
+            Request::PutDown(cell) => self.editor.put_down(cell, &mut self.history)?,
 
             Request::Open(path) => {
                 self.shown.dialog = None;
@@ -70,13 +70,13 @@ impl Session {
                 self.files.finish_save(outcome.is_ok());
                 // Whoever meant to save and quit should see that the save failed.
                 if outcome.is_err() {
-                    self.queue.call_off_quitting();
+                    self.queue.cancel_quitting();
                 }
                 self.feedback.tell(outcome);
             }
             Request::QuitWithoutSaving => self.feedback.effects.push(Effect::Quit),
             Request::Terminate => self.terminate(),
-            Request::AddShelves(shelves) => self.library.add(shelves),
+            Request::AddCategories(categories) => self.library.add(categories),
             Request::Tell(message) => self.feedback.tell(message),
         }
         Ok(())
@@ -86,10 +86,10 @@ impl Session {
         match adjustment {
             Adjustment::Resize(picture) => self.canvas.resize(picture),
             Adjustment::Point(pixel) => self.canvas.pointer = pixel,
-            Adjustment::Pan(by) => self.canvas.steer().pan(by),
+            Adjustment::Pan(by) => self.canvas.take_camera().pan(by),
             Adjustment::Zoom(factor) => self.canvas.zoom(factor),
-            Adjustment::Pinch(anchor, factor) => self.canvas.steer().zoom_about(anchor, factor),
-            Adjustment::CentreOn(cell) => self.canvas.steer().centre_on(cell.into()),
+            Adjustment::Pinch(anchor, factor) => self.canvas.take_camera().zoom_about(anchor, factor),
+            Adjustment::CentreOn(cell) => self.canvas.take_camera().centre_on(cell.into()),
             Adjustment::Overview(camera) => self.canvas.overview = camera,
             Adjustment::Palette(palette) => self.canvas.look.palette = palette,
             Adjustment::Sidebar(is_shown) => self.shown.sidebar = is_shown,
@@ -174,8 +174,8 @@ impl Session {
             Command::AskGeneration => self.shown.asking_generation = true,
             Command::Faster => self.set_speed(speed.faster(universe)),
             Command::Slower => self.set_speed(speed.slower()),
-            Command::Undo => self.retrace(History::undo),
-            Command::Redo => self.retrace(History::redo),
+            Command::Undo => self.move_in_history(History::undo),
+            Command::Redo => self.move_in_history(History::redo),
             Command::Cancel => self.cancel(),
 
             Command::ZoomIn => self.canvas.zoom(2.0),
@@ -220,7 +220,7 @@ impl Session {
             return self.status.restart_rate();
         }
         // On a torus one more generation is cheap, and lets the still picture show births and deaths.
-        if self.playback.is_a_blur() && self.history.wants_previous && present.universe().is_bounded() {
+        if self.playback.is_too_fast_for_colour() && self.history.wants_previous && present.universe().is_bounded() {
             self.history.extend_run();
         }
         self.pause();
@@ -234,7 +234,7 @@ impl Session {
         Ok(())
     }
 
-    fn retrace(&mut self, undo_or_redo: fn(&mut History)) {
+    fn move_in_history(&mut self, undo_or_redo: fn(&mut History)) {
         self.pause();
         undo_or_redo(&mut self.history);
         // Another run's cells may be far from where it started.
@@ -257,16 +257,16 @@ impl Session {
         self.history.go_to(start);
     }
 
-    /// Gives up the latest thing that can be.
+    /// Cancels the first of these that there is: the help, a long seek, the held pattern, the selection.
     fn cancel(&mut self) {
         if self.shown.help {
             self.shown.help = false;
-        } else if self.history.is_on_a_long_journey() {
+        } else if self.history.is_in_long_seek() {
             if self.queue.clear() {
                 self.feedback.tell(Err(NOT_SAVED.into()));
             }
             self.pause();
-            self.history.stop_short();
+            self.history.stop_seek();
         } else if self.editor.held.take().is_none() {
             self.editor.selection = None;
         }
@@ -330,9 +330,9 @@ impl Session {
 
     fn terminate(&mut self) {
         self.pause();
-        if self.history.is_on_a_long_journey() {
+        if self.history.is_in_long_seek() {
             self.queue.clear();
-            self.history.stop_short();
+            self.history.stop_seek();
         }
         if self.history.has_unsaved_edits() {
             let path = files::rescue_path(self.history.present().universe());

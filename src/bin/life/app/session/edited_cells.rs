@@ -12,7 +12,7 @@ pub struct EditedCells {
 }
 
 impl EditedCells {
-    /// Whether nothing but generations lies between them and the present.
+    /// Whether nothing but generations lies between these cells and the present.
     pub fn are_current(&self, present: &Moment) -> bool {
         self.moment.changes() == present.changes() && self.moment.leads_to(present)
     }

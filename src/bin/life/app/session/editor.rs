@@ -28,9 +28,9 @@ pub struct Editor {
     pub selection: Option<Rect>,
     /// What a click will put down, about the origin.
     pub held: Option<Rc<Held>>,
-    /// Of new soups and random fills.
+    /// The density of new soups and random fills.
     pub density: Density,
-    /// That of the stroke in progress.
+    /// Whether the stroke in progress draws or erases. `None` between strokes.
     ink: Option<Ink>,
 }
 
@@ -48,19 +48,19 @@ impl Editor {
     }
 
     /// Ends any stroke, and says whether there was one.
-    pub(super) fn lift_pen(&mut self) -> bool {
+    pub(super) fn end_stroke(&mut self) -> bool {
         self.ink.take().is_some()
     }
 
     pub(super) fn draw(&mut self, stroke: Stroke, history: &mut History, queue: &mut Queue) -> Result<()> {
         match stroke {
             Stroke::Begin(cell) => {
-                ensure!(!history.is_on_a_long_journey(), "wait for the generation, or cancel, before drawing");
+                ensure!(!history.is_in_long_seek(), "wait for the generation, or cancel, before drawing");
                 queue.read_cells(cell.into(), Purpose::Stroke(cell));
             }
             Stroke::Line(from, to) => self.draw_line(from, to, history)?,
-            Stroke::End if self.lift_pen() => history.close(),
-            Stroke::Abort if self.lift_pen() => history.abort_gesture(),
+            Stroke::End if self.end_stroke() => history.close_undo_group(),
+            Stroke::Abort if self.end_stroke() => history.abort_gesture(),
             Stroke::End | Stroke::Abort => {}
         }
         Ok(())
@@ -103,7 +103,7 @@ impl Editor {
         Ok(())
     }
 
-    pub(super) fn land(&mut self, at @ Point { x, y }: Point, history: &mut History) -> Result<()> {
+    pub(super) fn put_down(&mut self, at @ Point { x, y }: Point, history: &mut History) -> Result<()> {
         let Some(bounds) = self.held.as_ref().and_then(|held| held.bounds()) else { return Ok(()) };
         let edges = [(bounds.left, x), (bounds.right, x), (bounds.top, y), (bounds.bottom, y)];
         let is_in_reach =

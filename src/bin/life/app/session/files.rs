@@ -37,7 +37,7 @@ enum Saving {
 }
 
 pub struct Files {
-    /// The one that was last opened or saved.
+    /// The file that was last opened or saved.
     pub latest: Option<File>,
     saving: Option<Saving>,
     mailbox: Mailbox,

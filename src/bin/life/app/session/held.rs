@@ -7,7 +7,7 @@ use toruslife::{
     model::{Cells, Pattern, Point, Rect, State, Symmetry},
 };
 
-/// The most memory that the spelled-out cells of a tree may take, to be held or turned.
+/// The most memory that the cells of a quadtree may take once expanded, to be held or turned.
 const MOST_BYTES: u64 = 256 << 20;
 const TOO_LARGE: &str = "that pattern is too large to paste or turn; open it as a file";
 
@@ -15,11 +15,11 @@ const TOO_LARGE: &str = "that pattern is too large to paste or turn; open it as 
 #[derive(Clone)]
 pub struct Held {
     live: Pattern,
-    /// Those that it kills, as a pattern in living space must under a B0 rule.
+    /// The cells to kill when it is put down. Under a B0 rule, a pattern may be dead cells on a live background.
     dead: Pattern,
 }
 
-pub(super) fn spelled_out(cells: Cells) -> Result<Pattern> {
+pub(super) fn expanded(cells: Cells) -> Result<Pattern> {
     cells.into_pattern(MOST_BYTES).context(TOO_LARGE)
 }
 
@@ -31,10 +31,10 @@ impl Held {
     /// A document with a live background stands for all the cells of its frame.
     pub fn of_document(Document { cells, frame, .. }: Document) -> Result<Self> {
         let Some(frame) = frame.or(cells.measure().bounds).filter(|_| cells.background() == State::ALIVE) else {
-            return Ok(Self::of(spelled_out(cells)?));
+            return Ok(Self::of(expanded(cells)?));
         };
         ensure!(frame.area() / 8 <= MOST_BYTES.into(), TOO_LARGE);
-        Ok(Self { live: spelled_out(cells.within(frame, State::DEAD))?, dead: spelled_out(cells)? }.centred())
+        Ok(Self { live: expanded(cells.within(frame, State::DEAD))?, dead: expanded(cells)? }.centred())
     }
 
     /// What to draw under the pointer.

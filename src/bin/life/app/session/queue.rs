@@ -1,6 +1,6 @@
 //! Requests that wait their turn, and the one that waits for cells.
 //!
-//! While cells are being read from the engine, time stands still and later requests wait.
+//! While cells are being read from the engine, it does not step, and later requests wait.
 
 use std::{collections::VecDeque, path::PathBuf};
 
@@ -16,7 +16,7 @@ use crate::app::{
     Command, Request,
     canvas::Canvas,
     history::Capture,
-    slices::{Pause, Slice},
+    slices::{SliceOutcome, YieldReason},
 };
 
 /// A save may take this many times the memory of other copies, so that it is not refused for its size.
@@ -97,7 +97,7 @@ impl Queue {
         loses_a_save
     }
 
-    pub fn call_off_quitting(&mut self) {
+    pub fn cancel_quitting(&mut self) {
         self.waiting.retain(|request| !matches!(request, Request::Command(Command::Quit) | Request::QuitWithoutSaving));
     }
 
@@ -125,23 +125,25 @@ impl Queue {
         source: &mut dyn CellSource,
         canvas: &Canvas,
         deadline: Instant,
-    ) -> engine::Result<Slice<Option<Answer>>> {
-        let (query, pause) = match self.query.take() {
-            None => return Ok(Slice::Done(None)),
+    ) -> engine::Result<SliceOutcome<Option<Answer>>> {
+        let (query, reason) = match self.query.take() {
+            None => return Ok(SliceOutcome::Done(None)),
             Some(Query::Cells(mut capture, rect, purpose)) => match capture.poll(source, deadline) {
-                Ok(Slice::Done(cells)) => return Ok(Slice::Done(Some(Answer::Cells(cells, rect, purpose)))),
-                Ok(Slice::Paused(pause)) => (Query::Cells(capture, rect, purpose), Ok(pause)),
+                Ok(SliceOutcome::Done(cells)) => {
+                    return Ok(SliceOutcome::Done(Some(Answer::Cells(cells, rect, purpose))));
+                }
+                Ok(SliceOutcome::Yielded(reason)) => (Query::Cells(capture, rect, purpose), Ok(reason)),
                 Err(error) => (Query::Cells(capture, rect, purpose), Err(error)),
             },
             Some(Query::Picture(image, path)) => match poll_picture(image, source, canvas) {
-                Ok(Ok(image)) => return Ok(Slice::Done(Some(Answer::Picture(image, path)))),
-                Ok(Err(image)) => (Query::Picture(Some(image), path), Ok(Pause::DeviceBusy)),
+                Ok(Ok(image)) => return Ok(SliceOutcome::Done(Some(Answer::Picture(image, path)))),
+                Ok(Err(image)) => (Query::Picture(Some(image), path), Ok(YieldReason::DeviceBusy)),
                 Err(error) => (Query::Picture(None, path), Err(error)),
             },
         };
-        // It is kept after a failure too, so that a save outlives the loss of the device.
+        // The query is kept after a failure too, so that a save outlives the loss of the device.
         self.query = Some(query);
-        pause.map(Slice::Paused)
+        reason.map(SliceOutcome::Yielded)
     }
 }
 

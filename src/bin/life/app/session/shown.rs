@@ -14,7 +14,7 @@ pub struct Shown {
     pub graph: bool,
     pub minimap: bool,
     pub help: bool,
-    /// The first things to try, until one has been.
+    /// The card of first things to try, which stays until the user does something.
     pub welcome: bool,
     pub dialog: Option<Dialog>,
     /// Set until the field for the generation has taken the keyboard.

@@ -19,11 +19,11 @@ use crate::{
     app::{
         Command, Mailbox, Request,
         canvas::{Canvas, Fitting},
-        frames::GENERATIONS_A_LOOK,
+        frames::GENERATIONS_BETWEEN_READS,
         history::{Beginning, History, Moment, Result},
         library::Library,
         playback::{Motion, Playback},
-        slices::{DEVICE_POLL, Slice},
+        slices::{DEVICE_POLL, SliceOutcome},
         status::Status,
     },
     causes::explained,
@@ -100,9 +100,9 @@ impl Session {
         }
         // What waits for the end of a long jump must not hold up what would call the jump off.
         let waits_to_quit = matches!(request, Request::Command(Command::Quit)) && self.queue.holds_a_save();
-        let overtakes = request.goes_elsewhere() && self.history.is_on_a_long_journey() && !waits_to_quit;
+        let overtakes = request.leaves_the_present() && self.history.is_in_long_seek() && !waits_to_quit;
         let loses_a_save = overtakes && self.queue.clear();
-        if request.keeps_its_turn() {
+        if request.is_queued() {
             self.queue.push(request);
         } else {
             self.carry_out(request);
@@ -138,7 +138,7 @@ impl Session {
         self.queue.restart_reading();
         self.status.abandon();
         let has_lost_the_cells = self.history.release_gpu();
-        // A device can be lost by chance, as when a laptop sleeps. A wrong answer is no chance.
+        // A device can be lost by chance, as when a laptop sleeps. A wrong answer means that it is faulty.
         let is_unreliable = times > 1 || !matches!(failure, EngineError::Device(_));
         let generation = self.history.present().generation();
         let replay = format!("The run is replayed to generation {generation}, with every edit.");
@@ -174,23 +174,23 @@ impl Session {
 
     /// How the cells on screen are moving, or `None` while they are not worth following.
     pub fn motion(&self) -> Option<Motion> {
-        if self.history.has_arrived() {
+        if self.history.is_caught_up() {
             Some(self.playback.motion())
         } else {
-            (!self.history.is_passing()).then_some(Motion::FullSpeed)
+            (!self.history.has_nothing_to_show()).then_some(Motion::FullSpeed)
         }
     }
 
     /// Whether something that was asked for is yet to be done, or to be counted.
-    pub fn is_catching_up(&self) -> bool {
+    pub fn has_pending_work(&self) -> bool {
         let uncounted = self.playback.motion() == Motion::Paused && !self.status.is_of(self.history.present());
-        !self.history.has_arrived() || !self.queue.is_idle() || uncounted
+        !self.history.is_caught_up() || !self.queue.is_idle() || uncounted
     }
 
     pub(super) fn pause(&mut self) {
         self.playback.pause();
-        self.history.close();
-        self.editor.lift_pen();
+        self.history.close_undo_group();
+        self.editor.end_stroke();
     }
 
     /// Gives up what was under way, and says why.
@@ -220,23 +220,23 @@ impl Session {
         let (now, budget) = (Instant::now(), self.frame_time / 2);
         self.history.wants_previous = self.canvas.look.changes && self.canvas.camera().viewport().scale == 0;
         loop {
-            if !self.history.has_arrived() {
-                if let Slice::Paused(pause) = self.history.catch_up(budget)? {
-                    return Ok(Some(pause.end(now)));
+            if !self.history.is_caught_up() {
+                if let SliceOutcome::Yielded(reason) = self.history.catch_up(budget)? {
+                    return Ok(Some(reason.resume_at(now)));
                 }
                 self.feedback.changed = true;
             }
             match self.queue.poll(self.history.cells()?, &self.canvas, now + budget)? {
-                Slice::Paused(pause) => return Ok(Some(pause.end(now))),
-                Slice::Done(None) => {}
-                Slice::Done(Some(answer)) => {
+                SliceOutcome::Yielded(reason) => return Ok(Some(reason.resume_at(now))),
+                SliceOutcome::Done(None) => {}
+                SliceOutcome::Done(Some(answer)) => {
                     self.feedback.changed = true;
                     let outcome = self.deliver(answer);
                     self.feedback.tell_of_fault(outcome);
                 }
             }
             self.work_through_queue();
-            if self.history.has_arrived() && !self.queue.is_reading() {
+            if self.history.is_caught_up() && !self.queue.is_reading() {
                 break;
             }
         }
@@ -244,12 +244,12 @@ impl Session {
             self.playback.pause();
         }
         let next = self.playback.advance(&mut self.history, self.frame_time)?;
-        Ok(if self.history.has_arrived() { next } else { Some(now) })
+        Ok(if self.history.is_caught_up() { next } else { Some(now) })
     }
 
     fn read_edited_cells(&mut self) {
         let present = self.history.present();
-        let is_at_rest = self.motion() == Some(Motion::Paused) && !self.editor.is_drawing() && !self.is_catching_up();
+        let is_at_rest = self.motion() == Some(Motion::Paused) && !self.editor.is_drawing() && !self.has_pending_work();
         let are_few = self
             .reading()
             .is_some_and(|reading| (0..platform::CELLS_IN_AN_ADDRESS).contains(&reading.measurement.population));
@@ -261,10 +261,11 @@ impl Session {
 
     /// Sets the camera for cells that have come from another beginning.
     fn follow_beginning(&mut self) {
-        let Some(place) = self.history.place().filter(|place| !Rc::ptr_eq(place.beginning(), &self.framed)) else {
+        let Some(moment) = self.history.engine_moment().filter(|moment| !Rc::ptr_eq(moment.beginning(), &self.framed))
+        else {
             return;
         };
-        self.framed = place.beginning().clone();
+        self.framed = moment.beginning().clone();
         let universe = self.framed.universe;
         self.canvas.frame(universe, self.framed.start.extent());
         self.editor.selection = None;
@@ -273,19 +274,20 @@ impl Session {
     }
 
     fn count(&mut self) -> Result<Option<Instant>> {
-        let generation = |place: &Moment| place.generation();
-        let counted = self.status.latest().map(|reading| generation(&reading.place));
-        let since = self.history.place().map_or(0, generation).abs_diff(counted.unwrap_or(0));
+        let generation = |moment: &Moment| moment.generation();
+        let counted = self.status.latest().map(|reading| generation(&reading.moment));
+        let since = self.history.engine_moment().map_or(0, generation).abs_diff(counted.unwrap_or(0));
         let interval = match (self.motion(), self.canvas.fitting) {
             (Some(Motion::Paused), _) | (Some(Motion::Paced), Fitting::Once) => Duration::ZERO,
-            (Some(Motion::FullSpeed), _) if since < GENERATIONS_A_LOOK => 10 * COUNT_INTERVAL,
+            (Some(Motion::FullSpeed), _) if since < GENERATIONS_BETWEEN_READS => 10 * COUNT_INTERVAL,
             (_, fitting) if fitting == Fitting::Always || self.shown.graph => self.frame_time,
             _ => COUNT_INTERVAL,
         };
-        let was_behind = self.is_catching_up();
+        let was_behind = self.has_pending_work();
         let next = self.status.update(&mut self.history, interval)?;
-        self.feedback.changed |= was_behind && !self.is_catching_up();
-        if let Some(measurement) = self.reading().filter(|_| !self.is_catching_up()).map(|reading| reading.measurement)
+        self.feedback.changed |= was_behind && !self.has_pending_work();
+        if let Some(measurement) =
+            self.reading().filter(|_| !self.has_pending_work()).map(|reading| reading.measurement)
             && self.canvas.follow(measurement)
         {
             self.queue.read_cells(self.history.present().universe().rect(), Purpose::Fit);

@@ -14,7 +14,7 @@ use crate::{
         history::{Beginning, History},
         request::Stroke,
     },
-    setup::{Front, SetupArgs},
+    setup::{FrontEnd, SetupArgs},
 };
 
 const ENGINES: [&str; 3] = ["--size 41x30 --engine cpu", "--size 41x30 --engine gpu", "--plane"];
@@ -28,13 +28,13 @@ pub fn open(words: &str) -> Session {
     }
     let line = Line::parse_from(["life"].into_iter().chain(words.split_whitespace()));
     let gpu = words.contains("gpu").then(|| Gpu::open().unwrap());
-    Session::new(line.setup.resolve(Front::Window).unwrap(), gpu, || ()).unwrap()
+    Session::new(line.setup.resolve(FrontEnd::Window).unwrap(), gpu, || ()).unwrap()
 }
 
 impl Session {
     pub fn settle(&mut self) {
         self.tick().unwrap();
-        while self.is_catching_up() || self.files.is_saving() {
+        while self.has_pending_work() || self.files.is_saving() {
             self.tick().unwrap();
         }
     }
@@ -101,7 +101,7 @@ fn edits_are_whole_across_the_seam() {
         let text = session.copied();
         assert_eq!((&*text, session.cells()), ("x = 4, y = 2, rule = B3/S23\n4o$o!\n", vec![]));
         session.ask(Request::PasteText(text));
-        session.ask(Request::Land(Point { x: -20, y: -15 }));
+        session.ask(Request::PutDown(Point { x: -20, y: -15 }));
         assert_eq!(session.cells(), [(19, -15), (-20, 14), (-19, 14), (19, 14), (20, 14)]);
 
         session.editor.density = Density::FULL;
@@ -153,7 +153,7 @@ fn time_runs_both_ways_across_an_edit_and_a_change_of_rule() {
 }
 
 #[test]
-fn half_of_an_enormous_pattern_is_cleared_without_being_spelled_out() {
+fn half_of_an_enormous_pattern_is_cleared_without_being_expanded() {
     let mut session = open("max --plane");
     session.ask(Request::JumpTo(1 << 40));
     let population = |session: &mut Session| {
@@ -245,7 +245,7 @@ fn a_long_jump_shows_progress_and_stops_when_cancelled() {
     session.ask(Command::Cancel);
     session.settle();
     let reading = session.reading().unwrap();
-    assert!((1..1 << 60).contains(&reading.place.generation()) && reading.measurement.population == 5);
+    assert!((1..1 << 60).contains(&reading.moment.generation()) && reading.measurement.population == 5);
 }
 
 #[test]
@@ -269,7 +269,7 @@ fn nothing_that_waits_for_a_long_jump_holds_up_a_reset() {
     session.ask(Request::JumpTo(1 << 60));
     session.stroke(&[(9, 9)]);
     session.ask(Request::Save("never.rle".into()));
-    while !session.history.is_on_a_long_journey() {
+    while !session.history.is_in_long_seek() {
         session.tick().unwrap();
     }
     session.ask(Command::Reset);
@@ -295,7 +295,7 @@ fn a_turn_never_takes_other_cells_along() {
     session.ask(Request::Select(Some(Rect::new(-3, 0, 7, 1))));
     session.ask(Command::Turn(Symmetry::CLOCKWISE));
     session.ask(Command::Turn(Symmetry::ANTICLOCKWISE));
-    session.ask(Request::Land(Point::default()));
+    session.ask(Request::PutDown(Point::default()));
     assert_eq!(session.cells().len(), 9);
 }
 
@@ -380,7 +380,7 @@ fn cut_and_paste_keep_the_live_cells_under_a_b0_rule() {
     let text = session.copied();
     assert_eq!(text, "x = 3, y = 3, rule = B0123478/S01234678\nobo$2o!\n");
     session.ask(Request::PasteText(text));
-    session.ask(Request::Land(Point::default()));
+    session.ask(Request::PutDown(Point::default()));
     assert_eq!(session.cells(), glider);
 }
 
@@ -388,7 +388,7 @@ fn cut_and_paste_keep_the_live_cells_under_a_b0_rule() {
 fn gollys_b0_pattern_is_pasted_into_living_space_and_identified_there() {
     let mut session = open(&format!("--soup 1 {ANTILIFE}"));
     session.ask(Request::PasteText("x = 3, y = 3, rule = AntiLife\nbo$2bo$3o!".into()));
-    session.ask(Request::Land(Point::default()));
+    session.ask(Request::PutDown(Point::default()));
     assert_eq!(session.cells().len(), 41 * 30 - 5);
     for selection in [None, Some(Rect::centred(3, 3)), Some(Rect::centred(9, 9))] {
         session.ask(Request::Select(selection));
@@ -403,7 +403,7 @@ fn gollys_b0_pattern_is_pasted_into_living_space_and_identified_there() {
 fn a_pattern_that_was_saved_over_a_seam_is_pasted_whole() {
     let mut session = empty("--plane");
     session.ask(Request::PasteText("#CXRLE Pos=-10,0\nx = 20, y = 1, rule = Life:T20\n2o17bo!".into()));
-    session.ask(Request::Land(Point::default()));
+    session.ask(Request::PutDown(Point::default()));
     assert_eq!(session.cells(), [(-1, 0), (0, 0), (1, 0)]);
     session.ask(Request::PasteText("x = 20, y = 1, rule = Life:T20\n20o!".into()));
     assert!(session.feedback.notice.unwrap().text.contains("no empty line"));

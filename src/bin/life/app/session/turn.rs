@@ -6,7 +6,7 @@ use toruslife::{
     model::{Cells, Pattern, Rect, Symmetry, Tile, Universe},
 };
 
-use super::held::spelled_out;
+use super::held::expanded;
 
 /// The cells of a selection, turned and in their new place.
 pub struct Turn {
@@ -25,7 +25,7 @@ impl Turn {
         let dx = centred_start(from.left, from.width(), turned.width())? - turned.left;
         let dy = centred_start(from.top, from.height(), turned.height())? - turned.top;
 
-        let (pattern, to) = (spelled_out(cells)?, turned.moved(dx, dy));
+        let (pattern, to) = (expanded(cells)?, turned.moved(dx, dy));
         let part = |tile: &Tile| Some(tile.cropped(tile.rect().intersection(to)?).measure().population);
         let own_cells_there = pattern.tiles().iter().filter_map(part).sum();
         let pattern = symmetry.pattern(&pattern.moved(-by.x, -by.y)).moved(dx, dy);

@@ -1,4 +1,4 @@
-//! Timing the questions.
+//! Timing the analyses: settling, a census and a sweep.
 
 use std::time::Instant;
 
@@ -9,20 +9,20 @@ use toruslife::{
 };
 
 use super::{
-    machine::{Machine, seconds, soup},
+    harness::{Harness, seconds, soup},
     table::{Figure, Table},
 };
 
-pub fn questions(machine: &Machine, table: &mut Table) -> Result<()> {
-    let one_thread = Soups { engine: Some(machine.kind), threads: Some(1) };
+pub fn analyses(harness: &Harness, table: &mut Table) -> Result<()> {
+    let one_thread = Soups { engine: Some(harness.kind), threads: Some(1) };
     for (side, soups) in [(64, 2000), (256, 200), (2048, 8)] {
         let torus = Torus::new(side, side)?;
         let settle = || {
-            seconds(&mut machine.simulation(torus, soup(torus))?, |simulation| {
+            seconds(&mut harness.simulation(torus, soup(torus))?, |simulation| {
                 analysis::settle(simulation, 1 << 20, |_| true)
             })
         };
-        table.add("a soup until settled", torus, Figure::Seconds(machine.median(settle)?))?;
+        table.add("a soup until settled", torus, Figure::Seconds(harness.median(settle)?))?;
 
         let settings = CensusSettings {
             rule: Rule::LIFE,
@@ -32,7 +32,7 @@ pub fn questions(machine: &Machine, table: &mut Table) -> Result<()> {
             generations: 100_000,
         };
         let mut separating = Vec::new();
-        let rate = machine.median(|| {
+        let rate = harness.median(|| {
             let start = Instant::now();
             let (census, time) = Census::take(settings, 1..=soups, one_thread, |_| true)?;
             separating.push(census.objects.values().map(|tally| tally.count).sum::<u64>() as f64 / time.as_secs_f64());
@@ -51,7 +51,7 @@ pub fn questions(machine: &Machine, table: &mut Table) -> Result<()> {
     let rules = Rule::LIFE.up_to("B35678/S2378".parse()?);
     let runs: Vec<_> =
         rules.map(|rule| (rule, Soup { density: Density::DEFAULT, seed: 1, rect: torus.rect() })).collect();
-    let rate = machine.median(|| {
+    let rate = harness.median(|| {
         let start = Instant::now();
         analysis::sweep(torus, &runs, 20_000, one_thread, |_| true)?;
         Ok(runs.len() as f64 / start.elapsed().as_secs_f64())

@@ -1,8 +1,8 @@
 //! `life bench`
 
 mod analysis;
+mod harness;
 mod kernel;
-mod machine;
 mod stepping;
 mod table;
 mod tasks;
@@ -15,8 +15,8 @@ use toruslife::{
     model::Torus,
 };
 
-use self::{kernel::KernelArgs, machine::Machine, table::Table};
-use super::messages::complain;
+use self::{harness::Harness, kernel::KernelArgs, table::Table};
+use super::messages::print_message;
 use crate::setup::EngineChoice;
 
 #[derive(clap::Args)]
@@ -69,18 +69,18 @@ pub fn main(args: &Args) -> Result<()> {
         args.engine.named().map_or(vec![EngineKind::Gpu, EngineKind::Cpu, EngineKind::HashLife], |kind| vec![kind]);
     let gpu = match Gpu::open() {
         Err(error) if args.engine == EngineChoice::Gpu => return Err(error.into()),
-        opened => opened.inspect_err(|error| complain(&format!("timing without a GPU: {error}"))).ok(),
+        opened => opened.inspect_err(|error| print_message(&format!("timing without a GPU: {error}"))).ok(),
     };
     let options = gpu.as_ref().map(|gpu| args.kernel.options(gpu)).transpose()?.unwrap_or_default();
     for kind in kinds.into_iter().filter(|&kind| kind != EngineKind::Gpu || gpu.is_some()) {
-        let machine =
-            Machine { kind, gpu: gpu.clone(), options: options.clone(), sizes: args.size.clone(), runs: args.runs };
+        let harness =
+            Harness { kind, gpu: gpu.clone(), options: options.clone(), sizes: args.size.clone(), runs: args.runs };
         let wanted: &[Part] = if args.only.is_empty() { clap::ValueEnum::value_variants() } else { &args.only };
         let parts: Vec<_> = wanted.iter().filter(|&&part| part.applies_to(kind)).collect();
         if parts.is_empty() {
             continue;
         }
-        let mut table = Table::start(&machine, args.json)?;
+        let mut table = Table::start(&harness, args.json)?;
         for part in parts {
             let time = match part {
                 Part::Dense => stepping::dense,
@@ -93,9 +93,9 @@ pub fn main(args: &Args) -> Result<()> {
                 #[cfg(feature = "app")]
                 Part::Input => window::latency,
                 Part::Plane => stepping::plane,
-                Part::Analysis => analysis::questions,
+                Part::Analysis => analysis::analyses,
             };
-            time(&machine, &mut table)?;
+            time(&harness, &mut table)?;
         }
     }
     Ok(())

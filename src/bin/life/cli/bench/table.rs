@@ -8,7 +8,7 @@ use toruslife::{
     model::{Torus, Universe},
 };
 
-use super::machine::Machine;
+use super::harness::Harness;
 use crate::text::engineering;
 
 #[derive(Clone, Copy)]
@@ -42,9 +42,9 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn start(machine: &Machine, json: bool) -> Result<Self> {
-        let hardware = machine.engine(Torus::new(1, 1)?, Skipping::Auto)?.description().hardware.to_string();
-        let table = Self { engine: machine.kind.to_string(), hardware, json };
+    pub fn start(harness: &Harness, json: bool) -> Result<Self> {
+        let hardware = harness.engine(Torus::new(1, 1)?, Skipping::Auto)?.description().hardware.to_string();
+        let table = Self { engine: harness.kind.to_string(), hardware, json };
         if !json {
             writeln!(io::stdout(), "{} engine on {}", table.engine, table.hardware)?;
         }

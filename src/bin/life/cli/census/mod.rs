@@ -21,9 +21,9 @@ use super::{
     batch::{self, BatchArgs},
     checkpoint_times::{CheckpointArgs, CheckpointTimes},
     interrupts,
-    messages::complain,
+    messages::print_message,
     progress::Progress,
-    result_file::{ResultFile, Stage},
+    result_file::{Completion, ResultFile},
     rows::Style,
 };
 use crate::{
@@ -86,8 +86,8 @@ fn read(path: &Path) -> Result<Vec<SavedCensus>> {
 }
 
 fn save(record: &CensusRecord, file: &mut ResultFile) -> Result<()> {
-    let stage = if record.wanted_seeds.is_some() { Stage::Unfinished } else { Stage::Finished };
-    file.save(stage, |out| Ok(record.write(out)?))
+    let completion = if record.wanted_seeds.is_some() { Completion::Unfinished } else { Completion::Finished };
+    file.save(completion, |out| Ok(record.write(out)?))
 }
 
 fn save_and_print(record: &CensusRecord, output: Option<ResultFile>, style: Style) -> Result<()> {
@@ -109,7 +109,11 @@ fn take(args: &Args, mut output: Option<ResultFile>) -> Result<ExitCode> {
     {
         (census, seeds) = earlier;
         let path = output.path().to_owned();
-        complain(&format!("carrying on from {}, which has {} of the {wanted} soups", path.display(), census.soups()));
+        print_message(&format!(
+            "carrying on from {}, which has {} of the {wanted} soups",
+            path.display(),
+            census.soups()
+        ));
         output.note_start(&path);
     }
 
@@ -119,7 +123,7 @@ fn take(args: &Args, mut output: Option<ResultFile>) -> Result<ExitCode> {
     let taken = census.extend(settings, seeds.clone(), args.batch.soups(), |census| {
         if let Some(output) = output.as_mut().filter(|_| times.is_due() && census.soups() > done_before) {
             let began = Instant::now();
-            progress.aside(|| times.record(began, save(&CensusRecord::unfinished(settings, census, &seeds), output)));
+            progress.suspend(|| times.record(began, save(&CensusRecord::unfinished(settings, census, &seeds), output)));
         }
         progress.reach((census.soups() - done_before) as f64)
     });
@@ -153,8 +157,12 @@ fn earlier_part(
         |wanted: &RangeInclusive<u64>| wanted.end().checked_sub(*wanted.start()) == Some(seeds.end() - seeds.start());
     let seeds = if args.batch.names_a_seed() { seeds.clone() } else { wanted_seeds.filter(is_as_long)? };
     let is_part = census.seeds.iter().all(|done| seeds.contains(done.start()) && seeds.contains(done.end()));
+    if its_settings != settings || !is_part {
+        return None;
+    }
     let mut checked = Census::default();
-    (its_settings == settings && is_part && checked.merge(census).is_ok()).then_some((checked, seeds))
+    checked.merge(census).ok()?;
+    Some((checked, seeds))
 }
 
 fn merge(paths: &[PathBuf]) -> Result<(CensusSettings, Census)> {

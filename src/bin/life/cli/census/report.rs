@@ -27,16 +27,16 @@ pub fn rows(record: &CensusRecord) -> impl Iterator<Item = Row<'_>> {
         Row { apgcode: "unsettled", name: None, count: 0, share: None, seed: None, generation: None, x: None, y: None };
     let unsettled = Row { count: record.unsettled, seed: record.unsettled_seeds.first().copied(), ..blank };
     let objects = record.objects.iter().map(|object| {
-        let place = object.sightings.first();
+        let sighting = object.sightings.first();
         Row {
             apgcode: &object.apgcode,
             name: object.name.as_deref(),
             count: object.count,
             share: Some(object.share),
-            seed: place.map(|place| place.seed),
-            generation: place.map(|place| place.generation),
-            x: place.map(|place| place.x),
-            y: place.map(|place| place.y),
+            seed: sighting.map(|sighting| sighting.seed),
+            generation: sighting.map(|sighting| sighting.generation),
+            x: sighting.map(|sighting| sighting.x),
+            y: sighting.map(|sighting| sighting.y),
         }
     });
     objects.chain([unsettled])
@@ -79,12 +79,12 @@ pub fn table(record: &CensusRecord) -> Vec<String> {
     lines.push(format!("{:>width$}\t    share\tname\tapgcode\tfirst seen", "count"));
     lines.extend(record.objects.iter().map(|object| {
         let is_rare = object.share < RARE_SHARE || object.count <= RARE_COUNT;
-        let place = |Sighting { seed, generation, x, y }: &Sighting| {
+        let sighting = |Sighting { seed, generation, x, y }: &Sighting| {
             format!("seed {seed}, generation {generation}, at ({x}, {y})")
         };
-        let place = object.sightings.first().filter(|_| is_rare).map(place).unwrap_or_default();
+        let sighting = object.sightings.first().filter(|_| is_rare).map(sighting).unwrap_or_default();
         let (count, name) = (grouped(object.count.into()), object.name.as_deref().unwrap_or_default());
-        format!("{count:>width$}\t{:8.4}%\t{name}\t{}\t{place}", 100.0 * object.share, object.apgcode)
+        format!("{count:>width$}\t{:8.4}%\t{name}\t{}\t{sighting}", 100.0 * object.share, object.apgcode)
     }));
     lines
 }

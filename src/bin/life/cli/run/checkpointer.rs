@@ -8,21 +8,22 @@ use std::{
 use anyhow::Result;
 use toruslife::{Simulation, model::Universe};
 
-use super::destination::{PatternFile, is_outgrown};
-use crate::cli::{checkpoint_times::CheckpointTimes, messages::complain, result_file::Stage};
+use super::destination::{PatternFile, is_too_large_for_format};
+use crate::cli::{checkpoint_times::CheckpointTimes, messages::print_message, result_file::Completion};
 
 /// With more cells than this to each live one, a torus is smaller as RLE than as a bitmap.
 const SPARSE: u128 = 50;
 
 pub struct Checkpointer {
-    /// What `-o` names, and that as a pattern file unless it is a picture.
+    /// What `-o` names.
     path: PathBuf,
+    /// `None` if `-o` names a picture.
     output: Option<PatternFile>,
     /// The file for checkpoints, where a run could not carry on from the output.
     side_file: Option<PatternFile>,
     start: Option<PathBuf>,
     times: CheckpointTimes,
-    /// That of the latest checkpoint, or else of the start. A search may go back before it.
+    /// The generation of the latest checkpoint, or else of the start. A search may go back before it.
     kept_generation: u128,
 }
 
@@ -60,13 +61,13 @@ impl Checkpointer {
     }
 
     /// Saves a run that will go no further, and returns the generation that the output then holds.
-    pub fn conclude(&mut self, simulation: &mut Simulation, stage: Stage) -> Result<u128> {
+    pub fn conclude(&mut self, simulation: &mut Simulation, completion: Completion) -> Result<u128> {
         let is_new = simulation.generation() > self.kept_generation;
-        if stage == Stage::Unfinished && self.side_file.is_none() && !is_new {
+        if completion == Completion::Unfinished && self.side_file.is_none() && !is_new {
             return Ok(self.kept_generation);
         }
-        let saved = self.output.as_mut().map_or(Ok(()), |output| output.save_or_keep(simulation, stage));
-        let is_over = stage == Stage::Finished && saved.is_ok();
+        let saved = self.output.as_mut().map_or(Ok(()), |output| output.save_or_keep(simulation, completion));
+        let is_over = completion == Completion::Finished && saved.is_ok();
         if self.side_file.is_some() && is_new && !is_over {
             return saved.and(self.checkpoint(simulation)).map(|()| simulation.generation());
         }
@@ -82,8 +83,8 @@ impl Checkpointer {
 
     fn checkpoint(&mut self, simulation: &mut Simulation) -> Result<()> {
         let output = self.output.as_mut().filter(|output| output.holds_a_run() && self.side_file.is_none());
-        match output.map(|output| output.save(simulation, Stage::Unfinished)) {
-            Some(Err(error)) if is_outgrown(&error) => self.save_side_file(simulation)?,
+        match output.map(|output| output.save(simulation, Completion::Unfinished)) {
+            Some(Err(error)) if is_too_large_for_format(&error) => self.save_side_file(simulation)?,
             Some(outcome) => outcome?,
             None => self.save_side_file(simulation)?,
         }
@@ -93,7 +94,7 @@ impl Checkpointer {
 
     fn save_side_file(&mut self, simulation: &mut Simulation) -> Result<()> {
         if let Some(side_file) = &mut self.side_file {
-            return side_file.save(simulation, Stage::Unfinished);
+            return side_file.save(simulation, Completion::Unfinished);
         }
         let extension = match simulation.universe() {
             Universe::Plane => "checkpoint.mc",
@@ -104,9 +105,9 @@ impl Checkpointer {
         if let Some(start) = &self.start {
             side_file.file.note_start(start);
         }
-        side_file.save(simulation, Stage::Unfinished)?;
+        side_file.save(simulation, Completion::Unfinished)?;
         let (path, side_path) = (self.path.display(), side_file.file.path().display());
-        complain(&format!("a run cannot carry on from {path}, so its checkpoints go to {side_path}"));
+        print_message(&format!("a run cannot carry on from {path}, so its checkpoints go to {side_path}"));
         self.side_file = Some(side_file);
         Ok(())
     }

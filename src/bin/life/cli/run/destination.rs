@@ -12,7 +12,7 @@ use toruslife::{
 use crate::{
     cli::{
         interrupts::Interruptible,
-        result_file::{ResultFile, Stage},
+        result_file::{Completion, ResultFile},
     },
     paths::cannot_write,
 };
@@ -29,7 +29,7 @@ pub struct PatternFile {
 }
 
 /// Whether a save failed because the pattern is too large for its format.
-pub fn is_outgrown(error: &anyhow::Error) -> bool {
+pub fn is_too_large_for_format(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(SimulationError::Unsuitable(Unsuitable::Size { .. })))
 }
 
@@ -48,18 +48,21 @@ impl PatternFile {
         self.kind.format.holds_a_run()
     }
 
-    pub fn save(&mut self, simulation: &mut Simulation, stage: Stage) -> Result<()> {
+    pub fn save(&mut self, simulation: &mut Simulation, completion: Completion) -> Result<()> {
         let kind = self.kind;
-        self.file.save(stage, |out| Ok(kind.write(out, |out, format| simulation.save(Interruptible(out), format))?))
+        self.file
+            .save(completion, |out| Ok(kind.write(out, |out, format| simulation.save(Interruptible(out), format))?))
     }
 
     /// Like [`save`](Self::save), but generations that have outgrown the format are kept as macrocell beside it.
-    pub fn save_or_keep(&mut self, simulation: &mut Simulation, stage: Stage) -> Result<()> {
-        match self.save(simulation, stage) {
-            Err(error) if is_outgrown(&error) && simulation.generation() > simulation.start().generation() => {
+    pub fn save_or_keep(&mut self, simulation: &mut Simulation, completion: Completion) -> Result<()> {
+        match self.save(simulation, completion) {
+            Err(error)
+                if is_too_large_for_format(&error) && simulation.generation() > simulation.start().generation() =>
+            {
                 let mut names = (1..).map(|number| self.file.path().with_added_extension(format!("{number}.mc")));
                 let spare = names.find(|name| !name.exists()).unwrap_or_default();
-                Self::check(&spare)?.save(simulation, stage)?;
+                Self::check(&spare)?.save(simulation, completion)?;
                 bail!("{error:#}; the result is kept in {}", spare.display())
             }
             outcome => outcome,

@@ -4,8 +4,8 @@ mod args;
 mod checkpointer;
 mod destination;
 mod outputs;
+mod runner;
 mod sampling;
-mod walk;
 
 use std::process::ExitCode;
 
@@ -14,12 +14,12 @@ use anyhow::{Result, ensure};
 pub use self::args::Args;
 use self::{
     outputs::Outputs,
-    walk::{Outcome, Run},
+    runner::{Outcome, Run},
 };
-use super::{interrupts, messages::complain, report::Reporter, result_file::Stage};
+use super::{interrupts, messages::print_message, report::Reporter, result_file::Completion};
 use crate::{
     causes::explained,
-    setup::{self, Front, NamedSetup},
+    setup::{self, FrontEnd, NamedSetup},
 };
 
 /// How a run ended, once its results have been saved.
@@ -35,9 +35,10 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let stepped = run.step();
 
     // However the run ended, what it reached is saved, and before a report that nobody may be reading.
-    let stage = if matches!(stepped, Ok(Outcome::Finished)) { Stage::Finished } else { Stage::Unfinished };
-    let saved = run.save(stage);
-    let plotted = run.plot(title, stage);
+    let completion =
+        if matches!(stepped, Ok(Outcome::Finished)) { Completion::Finished } else { Completion::Unfinished };
+    let saved = run.save(completion);
+    let plotted = run.plot(title, completion);
     let reported = if stepped.is_ok() { run.report_last() } else { Ok(()) };
 
     let (cause, status) = match Ending::of(stepped, saved.is_ok()) {
@@ -48,7 +49,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     };
     let generation = run.simulation.generation();
     let remark = if args.output.is_some() { remark_on_save(saved, generation) } else { String::new() };
-    complain(&format!("{cause} at generation {generation}{remark}"));
+    print_message(&format!("{cause} at generation {generation}{remark}"));
     plotted.map(|()| status)
 }
 
@@ -56,7 +57,7 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 fn prepare(args: &Args) -> Result<(Run<'_>, String)> {
     ensure!(args.setup.has_start(), "nothing to run; name a pattern or a file, or give --soup DENSITY");
     let mut outputs = Outputs::check(args)?;
-    let NamedSetup { setup, name, .. } = args.setup.resolve(Front::Headless)?;
+    let NamedSetup { setup, name, .. } = args.setup.resolve(FrontEnd::Headless)?;
     outputs.check_rule(setup.rule)?;
     let (generations, is_default_torus) = (args.generations(&setup)?, setup.is_default_torus);
     let title = format!("{} under {}", setup::title(&setup.start, &name), setup.rule);
@@ -71,8 +72,8 @@ impl Ending {
     fn of(stepped: Result<Outcome>, was_saved: bool) -> Self {
         match stepped {
             // A second Ctrl+C fails the save, and a terminal that has hung up fails the reports.
-            Ok(Outcome::Finished) if was_saved || !interrupts::have_come() => Self::Finished,
-            Err(error) if !interrupts::have_come() => Self::Failed(error),
+            Ok(Outcome::Finished) if was_saved || !interrupts::received() => Self::Finished,
+            Err(error) if !interrupts::received() => Self::Failed(error),
             _ => Self::Interrupted,
         }
     }

@@ -15,7 +15,9 @@ use super::{
     checkpointer::Checkpointer,
     destination::{self, PatternFile, STANDARD_OUTPUT},
 };
-use crate::cli::{checkpoint_times::CheckpointTimes, pictures::PictureOutput, plots::PlotFile, result_file::Stage};
+use crate::cli::{
+    checkpoint_times::CheckpointTimes, pictures::PictureOutput, plots::PlotFile, result_file::Completion,
+};
 
 pub struct Outputs<'a> {
     pub picture: Option<PictureOutput<'a>>,
@@ -24,7 +26,7 @@ pub struct Outputs<'a> {
     pub is_piped: bool,
     /// The pattern's file, until the checkpointer takes it.
     pattern: Option<PatternFile>,
-    /// The simulation has it too, and calls it between steps.
+    /// Shared with the simulation, which calls it between steps.
     checkpointer: Option<Arc<Mutex<Checkpointer>>>,
 }
 
@@ -68,13 +70,13 @@ impl<'a> Outputs<'a> {
     }
 
     /// Saves the cells, if `-o` asks for those, and returns the generation that has been kept.
-    pub fn save_cells(&mut self, simulation: &mut Simulation, stage: Stage) -> Result<u128> {
+    pub fn save_cells(&mut self, simulation: &mut Simulation, completion: Completion) -> Result<u128> {
         if self.is_piped {
             destination::save_to_standard_output(simulation)?;
         }
         self.checkpointer
             .as_ref()
-            .map_or(Ok(simulation.generation()), |checkpointer| locked(checkpointer).conclude(simulation, stage))
+            .map_or(Ok(simulation.generation()), |checkpointer| locked(checkpointer).conclude(simulation, completion))
     }
 
     /// For when the run has finished, and its result has been saved.

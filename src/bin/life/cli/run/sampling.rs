@@ -9,7 +9,8 @@ pub const MARKS: u128 = 2000;
 /// Beyond this, HashLife is far quicker over a power of two than over any other interval.
 const LONGEST_ODD_ON_THE_PLANE: u128 = 32;
 
-/// Where it can, it shares no factor with the common periods, or their oscillators would seem to stand still.
+/// The generations between samples. Where possible, the interval shares no factor with the common
+/// periods, or their oscillators would seem to stand still.
 pub fn interval_for(generations: u128, samples: u128, universe: Universe) -> u128 {
     let mut interval = generations / samples;
     if universe == Universe::Plane && interval > LONGEST_ODD_ON_THE_PLANE {

@@ -10,13 +10,13 @@ use toruslife::{
     model::{Density, Rule, Soup, Torus},
 };
 
-use self::ranges::Several;
+use self::ranges::ValueGroup;
 use super::{
     batch::{self, BatchArgs},
     interrupts,
-    plots::{Chart, Drawn, MOST_SERIES, Mark, PlotFile, Series},
+    plots::{Chart, ChartStyle, MOST_SERIES, Mark, PlotFile, Series},
     progress::Progress,
-    result_file::Stage,
+    result_file::Completion,
     rows::Style,
 };
 use crate::count;
@@ -27,11 +27,11 @@ const MOST_SOUPS: u128 = 10_000_000;
 pub struct Args {
     /// Rules, with commas between; B3/S23..B38/S238 is every rule between those two
     #[arg(long, visible_alias = "rule", value_name = "LIST", value_delimiter = ',', value_parser = ranges::rules, default_value = "B3/S23")]
-    rules: Vec<Several<Rule>>,
+    rules: Vec<ValueGroup<Rule>>,
     /// Densities, with commas between; 0.1..0.9:0.05 is a range and its step
     #[arg(long, visible_alias = "density", alias = "soup", value_name = "LIST", value_delimiter = ',', value_parser = ranges::densities)]
     #[arg(default_value = "0.1..0.9", allow_negative_numbers = true)]
-    densities: Vec<Several<Density>>,
+    densities: Vec<ValueGroup<Density>>,
     /// The torus that each soup runs on, as N or WxH
     #[arg(long, value_name = "WxH", default_value = "128", allow_negative_numbers = true)]
     size: Torus,
@@ -72,18 +72,19 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 
     let title = format!("{} soups each on a {} torus, from seed {}", args.soups, args.size, seeds.start());
     let done = endings.iter().flatten().count() as u128;
-    let stage = if done == wanted { Stage::Finished } else { Stage::Unfinished };
+    let completion = if done == wanted { Completion::Finished } else { Completion::Unfinished };
     let by_rule = rules.len() <= MOST_SERIES && densities.len() > 1;
-    let plotted = plot.filter(|_| done > 0).map(|mut plot| plot.save(&chart(&rows, title.clone(), by_rule), stage));
+    let plotted =
+        plot.filter(|_| done > 0).map(|mut plot| plot.save(&chart(&rows, title.clone(), by_rule), completion));
     let printed = args.style.print(&rows, || table(&rows, format!("{title}, for up to {} generations", args.gens)));
     plotted.transpose().and(printed)?;
     Ok(batch::exit_code(done, wanted))
 }
 
 /// The values of a list in order, without repeats.
-fn distinct<T: Copy>(list: &[Several<T>], name: fn(&T) -> String) -> Vec<T> {
+fn distinct<T: Copy>(list: &[ValueGroup<T>], name: fn(&T) -> String) -> Vec<T> {
     let mut seen = std::collections::HashSet::new();
-    list.iter().flat_map(|several| &several.0).copied().filter(|value| seen.insert(name(value))).collect()
+    list.iter().flat_map(|group| &group.0).copied().filter(|value| seen.insert(name(value))).collect()
 }
 
 fn table(rows: &[SweepSummary], title: String) -> Vec<String> {
@@ -128,11 +129,10 @@ fn chart(rows: &[SweepSummary], title: String, by_rule: bool) -> Chart {
             name,
         }
     };
-    let (x_label, drawn, series) = match by_rule {
-        true => {
-            ("density at the start", Drawn::LineAndDots, rows.chunk_by(|a, b| a.rule == b.rule).map(of_rule).collect())
-        }
-        false => ("activity", Drawn::Dots, Verdict::ALL.map(of_verdict).into()),
+    let (x_label, style, series) = if by_rule {
+        ("density at the start", ChartStyle::LineAndDots, rows.chunk_by(|a, b| a.rule == b.rule).map(of_rule).collect())
+    } else {
+        ("activity", ChartStyle::Dots, Verdict::ALL.map(of_verdict).into())
     };
-    Chart { title, x_label: x_label.into(), y_label: "final density", drawn, series }
+    Chart { title, x_label: x_label.into(), y_label: "final density", style, series }
 }

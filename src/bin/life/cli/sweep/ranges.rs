@@ -4,10 +4,10 @@ use toruslife::model::{Density, Rule};
 
 /// One item of a list, which may stand for many values.
 #[derive(Clone)]
-pub struct Several<T>(pub Vec<T>);
+pub struct ValueGroup<T>(pub Vec<T>);
 
 /// Reads a rule, or `LEAST..MOST` for all that lie between two.
-pub fn rules(text: &str) -> Result<Several<Rule>, String> {
+pub fn rules(text: &str) -> Result<ValueGroup<Rule>, String> {
     let (least, most) = text.split_once("..").unwrap_or((text, text));
     let [least, most] = [least, most].map(|rule| rule.parse::<Rule>().map_err(|error| error.to_string()));
     let (least, most) = (least?, most?);
@@ -15,12 +15,12 @@ pub fn rules(text: &str) -> Result<Several<Rule>, String> {
     if rules.is_empty() {
         Err(format!("{most} must have all the births and survivals of {least}"))
     } else {
-        Ok(Several(rules))
+        Ok(ValueGroup(rules))
     }
 }
 
 /// Reads a density, or `FIRST..LAST:STEP`, where the step is 0.1 unless it is given.
-pub fn densities(text: &str) -> Result<Several<Density>, &'static str> {
+pub fn densities(text: &str) -> Result<ValueGroup<Density>, &'static str> {
     const SYNTAX: &str = "write densities from 0 to 1, as in 0.375, or 0.1..0.9:0.05 for steps of 0.05";
     const MOST: f64 = 1e5;
     let numbers = text
@@ -29,7 +29,7 @@ pub fn densities(text: &str) -> Result<Several<Density>, &'static str> {
         .map(|number| number.trim().parse::<Density>().map_err(|_| SYNTAX))
         .collect::<Result<Vec<_>, _>>()?;
     let (first, last, step) = match numbers[..] {
-        [only] => return Ok(Several(vec![only])),
+        [only] => return Ok(ValueGroup(vec![only])),
         [first, last] => (first.share(), last.share(), 0.1),
         [first, last, step] => (first.share(), last.share(), step.share()),
         _ => return Err(SYNTAX),
@@ -37,14 +37,14 @@ pub fn densities(text: &str) -> Result<Several<Density>, &'static str> {
     let steps = Some((last - first) / step + 1e-9).filter(|steps| (0.0..MOST).contains(steps)).ok_or(SYNTAX)?;
     // Rounded, so that each is the number that someone would type for it.
     let nth = |index: u32| Density::new(((first + f64::from(index) * step) * 1e12).round() / 1e12).map_err(|_| SYNTAX);
-    (0..=steps as u32).map(nth).collect::<Result<_, _>>().map(Several)
+    (0..=steps as u32).map(nth).collect::<Result<_, _>>().map(ValueGroup)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn spelled<T: ToString, E>(values: Result<Several<T>, E>) -> Option<String> {
+    fn spelled<T: ToString, E>(values: Result<ValueGroup<T>, E>) -> Option<String> {
         Some(values.ok()?.0.iter().map(T::to_string).collect::<Vec<_>>().join(" "))
     }
 

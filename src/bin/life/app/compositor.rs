@@ -10,15 +10,15 @@ use web_time::Instant;
 
 use super::{
     Session,
-    frames::{Frames, Sight},
+    frames::{FrameContent, Frames},
     history::Result,
     panel::Panel,
     playback::Motion,
     session::Controls,
 };
 
-/// The minimap reads the whole universe, so it follows the cells this many times as seldom.
-const MINIMAP_PATIENCE: u32 = 12;
+/// The minimap reads the whole universe, so it is redrawn less often than the main view, by this factor.
+const MINIMAP_SLOWDOWN: u32 = 12;
 
 /// A picture of the cells, which is kept until it is due to be made again.
 struct Layer {
@@ -27,24 +27,24 @@ struct Layer {
 }
 
 impl Layer {
-    fn due(&self, session: &Session, camera: Camera, look: Look) -> Option<(Sight, Instant)> {
-        let place = session.history.place().filter(|place| place.universe() == camera.universe())?;
-        let sight = Sight { place: place.clone(), camera, look };
-        self.frames.due(&sight, session.motion(), session.frame_time).map(|due| (sight, due))
+    fn due(&self, session: &Session, camera: Camera, look: Look) -> Option<(FrameContent, Instant)> {
+        let moment = session.history.engine_moment().filter(|moment| moment.universe() == camera.universe())?;
+        let content = FrameContent { moment: moment.clone(), camera, look };
+        self.frames.due(&content, session.motion(), session.frame_time).map(|due| (content, due))
     }
 
     /// Makes the picture again if it is due, and says whether it did.
     fn refresh(&mut self, session: &mut Session, camera: Camera, look: Look, slack: Duration) -> Result<bool> {
         let (due, start) = (self.due(session, camera, look), Instant::now());
-        let Some((sight, _)) = due.filter(|&(_, due)| due <= start + slack) else { return Ok(false) };
+        let Some((content, _)) = due.filter(|&(_, due)| due <= start + slack) else { return Ok(false) };
         self.renderer.look = look;
         self.renderer.prepare(session.history.cells()?, &camera)?;
-        self.frames.record(sight, start);
+        self.frames.record(content, start);
         Ok(true)
     }
 }
 
-pub struct Stage {
+pub struct Compositor {
     pub context: egui::Context,
     gpu: Gpu,
     panel: Panel,
@@ -55,16 +55,16 @@ pub struct Stage {
     shapes: Vec<egui::epaint::ClippedShape>,
     laid_out_at: Instant,
     /// Textures that are no longer wanted after the next frame.
-    spent: Vec<egui::TextureId>,
+    textures_to_free: Vec<egui::TextureId>,
     /// When the panel is next out of date.
     repaint_at: Option<Instant>,
 }
 
-impl Stage {
+impl Compositor {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
         Panel::prepare(&context);
-        let layer = |patience| Layer { renderer: Renderer::new(gpu, format), frames: Frames::new(patience) };
+        let layer = |slowdown| Layer { renderer: Renderer::new(gpu, format), frames: Frames::new(slowdown) };
         Self {
             context,
             gpu: gpu.clone(),
@@ -75,10 +75,10 @@ impl Stage {
                 egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
             ),
             board: layer(1),
-            minimap: layer(MINIMAP_PATIENCE),
+            minimap: layer(MINIMAP_SLOWDOWN),
             shapes: Vec::new(),
             laid_out_at: Instant::now(),
-            spent: Vec::new(),
+            textures_to_free: Vec::new(),
             repaint_at: Some(Instant::now()),
         }
     }
@@ -97,7 +97,7 @@ impl Stage {
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(self.gpu.device(), self.gpu.queue(), id, delta));
         }
-        self.spent.extend(output.textures_delta.free.drain());
+        self.textures_to_free.extend(output.textures_delta.free.drain());
         self.shapes = output.shapes;
         output.platform_output
     }
@@ -106,7 +106,7 @@ impl Stage {
     pub fn frame_due(&self, session: &Session) -> Option<Instant> {
         let (now, canvas) = (Instant::now(), &session.canvas);
         let board = self.board.due(session, canvas.camera_at(now), canvas.look);
-        let minimap = canvas.overview.and_then(|camera| self.minimap.due(session, camera, bare(canvas.look)));
+        let minimap = canvas.overview.and_then(|camera| self.minimap.due(session, camera, minimap_look(canvas.look)));
         let minimap = minimap.filter(|_| session.motion() == Some(Motion::Paused));
         let cells = board.into_iter().chain(minimap).map(|(_, due)| due);
         cells.chain(self.repaint_at).chain(session.feedback.changed.then_some(now)).min()
@@ -118,7 +118,7 @@ impl Stage {
         let camera = session.canvas.camera_at(self.laid_out_at);
         let is_fresh = self.board.refresh(session, camera, look, slack)?;
         if let Some(camera) = session.canvas.overview {
-            self.minimap.refresh(session, camera, bare(look), Duration::ZERO)?;
+            self.minimap.refresh(session, camera, minimap_look(look), Duration::ZERO)?;
         }
         self.paint(target, session.canvas.overview.is_some());
         let drawing = start.elapsed();
@@ -147,8 +147,8 @@ impl Stage {
         };
         let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         let mut pass = encoder.begin_render_pass(&descriptor).forget_lifetime();
-        let places = self.panel.places;
-        for (layer, corner) in [(&self.board, places.board), (&self.minimap, places.minimap)]
+        let corners = self.panel.corners;
+        for (layer, corner) in [(&self.board, corners.board), (&self.minimap, corners.minimap)]
             .into_iter()
             .take(1 + usize::from(with_minimap))
         {
@@ -157,11 +157,10 @@ impl Stage {
         self.painter.render(&mut pass, &meshes, &screen);
         drop(pass);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.spent.drain(..).for_each(|id| self.painter.free_texture(&id));
+        self.textures_to_free.drain(..).for_each(|id| self.painter.free_texture(&id));
     }
 }
 
-/// The look of the minimap.
-fn bare(look: Look) -> Look {
+fn minimap_look(look: Look) -> Look {
     Look { grid_lines: false, changes: false, seams: false, ..look }
 }

@@ -18,10 +18,10 @@ use super::{
 };
 use crate::cli::{
     pictures::PictureOutput,
-    plots::{Chart, Drawn, Trace},
+    plots::{Chart, ChartStyle, Trace},
     progress::Progress,
     report::Reporter,
-    result_file::Stage,
+    result_file::Completion,
 };
 
 #[derive(PartialEq)]
@@ -73,17 +73,16 @@ impl<'a> Run<'a> {
         let generations = self.end - self.simulation.start().generation();
         let interval =
             self.args.every.or(samples.map(|samples| interval_for(generations, samples, self.simulation.universe())));
-        // The search has jumped about, so whatever looks at the way there must go over it again.
-        if self.args.until_settled
-            && (interval.is_some() || self.outputs.picture.as_ref().is_some_and(PictureOutput::shows_changes))
-        {
+        // The search has jumped about, so samples, births and deaths need the run to be stepped again.
+        let shows_changes = self.outputs.picture.as_ref().is_some_and(PictureOutput::shows_changes);
+        if self.args.until_settled && (interval.is_some() || shows_changes) {
             self.rewind()?;
         }
-        let Some(interval) = interval else { return self.walk(u128::MAX, |_, _| Ok(())) };
+        let Some(interval) = interval else { return self.step_to_end(u128::MAX, |_, _| Ok(())) };
         if is_filmed && self.begin_film(interval)? == Outcome::Interrupted {
             return Ok(Outcome::Interrupted);
         }
-        self.walk(interval, Self::sample)
+        self.step_to_end(interval, Self::sample)
     }
 
     fn settle(&mut self) -> Result<Outcome> {
@@ -104,8 +103,12 @@ impl<'a> Run<'a> {
         Ok(self.simulation.reset()?)
     }
 
-    /// Goes to the end, and stops to `look` at the start, every so many generations, and there.
-    fn walk(&mut self, interval: u128, mut look: impl FnMut(&mut Self, &Progress) -> Result<()>) -> Result<Outcome> {
+    /// Steps to the last generation, and calls `look` at the start, every `interval` generations and at the end.
+    fn step_to_end(
+        &mut self,
+        interval: u128,
+        mut look: impl FnMut(&mut Self, &Progress) -> Result<()>,
+    ) -> Result<Outcome> {
         let start = self.simulation.generation();
         let progress = Progress::to(self.end - start);
         // A picture can show births and deaths only if the last generation is stepped alone.
@@ -117,9 +120,9 @@ impl<'a> Run<'a> {
                 return Ok(Outcome::Finished);
             }
             let stop = self.simulation.generation() + generations;
-            for leg in [generations - last_alone, last_alone].into_iter().filter(|&leg| leg > 0) {
+            for length in [generations - last_alone, last_alone].into_iter().filter(|&length| length > 0) {
                 let before = (self.simulation.generation() - start) as f64;
-                self.timed(|simulation| simulation.run_while(leg, |done| progress.reach(before + done)))?;
+                self.timed(|simulation| simulation.run_while(length, |done| progress.reach(before + done)))?;
             }
             if self.simulation.generation() < stop {
                 return Ok(Outcome::Interrupted);
@@ -130,27 +133,29 @@ impl<'a> Run<'a> {
     fn sample(&mut self, progress: &Progress) -> Result<()> {
         let (generation, measurement) = (self.simulation.generation(), self.simulation.measure()?);
         let age = generation - self.simulation.start().generation();
-        self.trace.iter_mut().for_each(|trace| trace.add(age as f64, measurement.population as f64));
+        if let Some(trace) = &mut self.trace {
+            trace.add(age as f64, measurement.population as f64);
+        }
         if let Some((picture, film)) = self.outputs.picture.as_ref().zip(self.film.as_mut()) {
             picture.add_frame(film, &mut self.simulation)?;
         }
         if self.args.every.is_some() && generation < self.end {
-            progress.aside(|| self.reporter.report(&self.simulation, measurement, self.stepping))?;
+            progress.suspend(|| self.reporter.report(&self.simulation, measurement, self.stepping))?;
         }
         Ok(())
     }
 
-    /// All frames show one region. If none is given, a rehearsal finds where the pattern goes.
+    /// All frames show one region. If none is given, a dry run finds where the pattern goes.
     fn begin_film(&mut self, interval: u128) -> Result<Outcome> {
         let region = self.outputs.picture.as_ref().and_then(|picture| picture.fixed_region(self.named_torus));
         let mut bounds = None;
         if region.is_none() {
-            let rehearsal = self.walk(interval, |run, _| {
+            let dry_run = self.step_to_end(interval, |run, _| {
                 bounds = bounds.into_iter().chain(run.simulation.measure_foreground()?.bounds).reduce(Rect::union);
                 Ok(())
             })?;
-            if rehearsal == Outcome::Interrupted {
-                return Ok(rehearsal);
+            if dry_run == Outcome::Interrupted {
+                return Ok(dry_run);
             }
             self.rewind()?;
         }
@@ -173,43 +178,47 @@ impl<'a> Run<'a> {
     }
 
     /// Saves what `-o` asks for, and returns its generation. A run that got nowhere saves nothing.
-    pub fn save(&mut self, stage: Stage) -> Result<Option<u128>> {
-        let is_worth_saving = |run: &Self, generation| stage == Stage::Finished || run.has_moved(generation);
+    pub fn save(&mut self, completion: Completion) -> Result<Option<u128>> {
+        let is_worth_saving = |run: &Self, generation| completion == Completion::Finished || run.has_moved(generation);
         let now = self.simulation.generation();
-        if self.args.output.is_none() || self.outputs.is_piped && !is_worth_saving(self, now) {
+        let has_nothing_to_pipe = self.outputs.is_piped && !is_worth_saving(self, now);
+        if self.args.output.is_none() || has_nothing_to_pipe {
             return Ok(None);
         }
-        let kept = self.outputs.save_cells(&mut self.simulation, stage)?;
-        if self.outputs.picture.is_some() && (!is_worth_saving(self, now) || !self.save_picture(stage)?) {
+        let kept = self.outputs.save_cells(&mut self.simulation, completion)?;
+        if self.outputs.picture.is_some() && (!is_worth_saving(self, now) || !self.save_picture(completion)?) {
             return Ok(None);
         }
-        if stage == Stage::Finished {
+        if completion == Completion::Finished {
             self.outputs.remove_checkpoint();
         }
         let saved = if self.outputs.picture.is_some() { now } else { kept };
         Ok(is_worth_saving(self, saved).then_some(saved))
     }
 
-    /// Says whether there was one to save. A film has no frames during its rehearsal.
-    fn save_picture(&mut self, stage: Stage) -> Result<bool> {
+    /// Returns whether there was a picture to save. A film has no frames during its dry run.
+    fn save_picture(&mut self, completion: Completion) -> Result<bool> {
         let Some(picture) = &mut self.outputs.picture else { return Ok(false) };
         if picture.is_animated() {
-            return self.film.take().map_or(Ok(false), |film| picture.save_film(film, stage).map(|()| true));
+            return self.film.take().map_or(Ok(false), |film| picture.save_film(film, completion).map(|()| true));
         }
         let region = picture.fixed_region(self.named_torus);
         let bounds = if region.is_none() { self.simulation.measure_foreground()?.bounds } else { None };
         let framing = picture.framing(self.simulation.universe(), region, bounds)?;
-        picture.save_still(framing, &mut self.simulation, stage).map(|()| true)
+        picture.save_still(framing, &mut self.simulation, completion).map(|()| true)
     }
 
-    pub fn plot(&mut self, title: String, stage: Stage) -> Result<()> {
+    pub fn plot(&mut self, title: String, completion: Completion) -> Result<()> {
         let Some((plot, trace)) = self.outputs.plot.as_mut().zip(self.trace.take()) else { return Ok(()) };
         let (series, first) = (trace.into_series(), self.simulation.start().generation());
-        if stage == Stage::Unfinished && series.marks.len() < 2 {
+        if completion == Completion::Unfinished && series.marks.len() < 2 {
             return Ok(());
         }
         let x_label = if first == 0 { "generation".into() } else { format!("generations after {first}") };
-        plot.save(&Chart { title, x_label, y_label: "population", drawn: Drawn::Line, series: vec![series] }, stage)
+        plot.save(
+            &Chart { title, x_label, y_label: "population", style: ChartStyle::Line, series: vec![series] },
+            completion,
+        )
     }
 
     pub fn report_last(&mut self) -> Result<()> {

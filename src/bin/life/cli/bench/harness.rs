@@ -15,7 +15,7 @@ use toruslife::{
 /// For each size of torus.
 const TUNING_TIME: Duration = Duration::from_secs(30);
 
-pub struct Machine {
+pub struct Harness {
     pub kind: EngineKind,
     pub gpu: Option<Gpu>,
     pub options: Options,
@@ -37,7 +37,7 @@ pub fn soup(torus: Torus) -> Start {
     Start::Soup(Soup { density: Density::DEFAULT, seed: 1, rect: torus.rect() })
 }
 
-impl Machine {
+impl Harness {
     fn sides(&self) -> Sides {
         match self.kind {
             EngineKind::Gpu if self.gpu.as_ref().is_some_and(Gpu::is_software) => {
@@ -92,7 +92,7 @@ impl Machine {
     }
 
     /// The GPU kernel that a young soup gets. On hardware, the search for the fastest is finished first.
-    pub fn settle_kernel(&self, torus: Torus) -> Result<Option<Kernel>> {
+    pub fn tuned_kernel(&self, torus: Torus) -> Result<Option<Kernel>> {
         let Some(gpu) = self.gpu.as_ref().filter(|_| self.kind == EngineKind::Gpu) else { return Ok(None) };
         if self.options.kernel.is_none() && !gpu.is_software() {
             return Ok(Some(check::tune(gpu, torus, TUNING_TIME)?));
