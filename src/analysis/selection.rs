@@ -2,6 +2,7 @@
 
 use super::identify::trial_setup;
 use crate::{
+    engine::EngineError,
     format::Document,
     model::{Cells, Rect, Rule, State, Torus, Universe},
     simulation::{Setup, SimulationError},
@@ -52,6 +53,9 @@ impl Selection {
 
     /// A small simulation for [`identify`](super::identify()), from the live cells of [that rectangle](Self::rect).
     pub fn setup(self, mut document: Document) -> Result<Setup, Unidentifiable> {
+        if !document.cells.has_two_states() {
+            return Err(SimulationError::from(EngineError::TooManyStates).into());
+        }
         let mut cells = self.foreground(document.cells);
         match cells.measure().population {
             0 => return Err(Unidentifiable::Empty),

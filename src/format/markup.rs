@@ -58,6 +58,9 @@ fn split_at_fences<'a>(mut line: Line<'a>, lines: &mut Vec<Line<'a>>) {
     if line.kind == LineKind::Comment {
         return lines.push(line);
     }
+    if names_a_language(&line.text()) {
+        return lines.push(Line { bytes: b"", kind: LineKind::Fence, ..line });
+    }
     let mut has_fences = false;
     while let Some((start, end)) = first_fence(line.bytes) {
         lines.push(Line { bytes: &line.bytes[..start], ending: b"", ..line }.classified());
@@ -65,6 +68,12 @@ fn split_at_fences<'a>(mut line: Line<'a>, lines: &mut Vec<Line<'a>>) {
         (line.bytes, has_fences) = (&line.bytes[end..], true);
     }
     lines.push(if has_fences { line.classified() } else { line });
+}
+
+/// Whether a line opens a Markdown block as `~~~text` does.
+fn names_a_language(line: &str) -> bool {
+    let name = line.strip_prefix("```").or(line.strip_prefix("~~~")).unwrap_or_default().trim();
+    name.chars().all(char::is_alphabetic) && LineKind::of(name) == LineKind::Prose
 }
 
 fn first_fence(bytes: &[u8]) -> Option<(usize, usize)> {

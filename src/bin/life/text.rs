@@ -13,7 +13,6 @@ pub fn grouped(number: u128) -> String {
 }
 
 /// A number in a few characters, for where there is little room.
-#[cfg(feature = "app")]
 pub fn brief(number: f64) -> String {
     if number.abs() < 1e7 {
         format!("{}{}", if number < 0.0 { "-" } else { "" }, grouped(number.abs().round() as u128))

@@ -98,7 +98,7 @@ impl Gpu {
             errors.get_or_init(|| error.to_string());
         }));
         device.set_device_lost_callback(move |_, message| {
-            losses.get_or_init(|| format!("the device was lost {message}"));
+            losses.get_or_init(|| format!("the device was lost ({message})"));
         });
         Ok(Self::new(adapter, device, queue, fault))
     }
