@@ -44,7 +44,7 @@ impl dyn CellEditor {
         self.apply(&Change::Stamp(cells.clone(), ink))
     }
 
-    /// Like [`stamp`](Self::stamp), for the live cells of a tile.
+    /// Like `stamp`, for the live cells of a tile.
     pub fn paint(&mut self, tile: &Tile, ink: Ink) -> Result<()> {
         self.apply(&Change::Stamp(tile.clone().into(), ink))
     }
