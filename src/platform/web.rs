@@ -21,11 +21,11 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
 }
 
 /// A job that is done at once, since there is one thread. The browser itself compiles shaders on another.
-pub(crate) struct Background<T>(T);
+pub(crate) struct Background<T>(Box<T>);
 
 impl<T> Background<T> {
     pub fn start(job: impl FnOnce() -> T) -> Self {
-        Self(job())
+        Self(Box::new(job()))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -33,7 +33,7 @@ impl<T> Background<T> {
     }
 
     pub fn wait(self) -> T {
-        self.0
+        *self.0
     }
 }
 
