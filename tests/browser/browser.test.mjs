@@ -174,7 +174,7 @@ test("after a lost device it replays its way back, and says so", async (t) => {
   await press(page, "Space", "Space", "Space", "Space");
   await page.mouse.click(...over(1, 1));
   await titled(page, "generation 4 ", "population 6 ");
-  await page.evaluate(() => device.destroy());
+  await page.evaluate(() => globalThis.device.destroy());
   await page.mouse.move(...over(9, 9));
   await titled(page, "GPU was lost", "generation 4 ", "population 6 ", "paused");
   await shows(page, [FRAMED[0] + 20, FRAMED[1] + 20], ["O....", ...GLIDER.slice(1)]);
