@@ -9,6 +9,7 @@ use super::{
 /// The code fences of BBCode, HTML and Markdown. The longer of two that start alike comes first.
 const FENCES: [&str; 11] =
     ["[code]", "[/code]", "[quote]", "[/quote]", "<pre>", "</pre>", "<code>", "</code>", "~~~", "```", "`"];
+const FENCE_STARTS: &[u8] = b"[<~`";
 /// CR CR LF comes from a file whose line ends have been converted twice.
 const LINE_ENDS: [&[u8]; 4] = [b"\r\r\n", b"\r\n", b"\r", b"\n"];
 
@@ -45,6 +46,11 @@ pub(super) fn lines_of(mut text: &[u8]) -> Vec<Line<'_>> {
     split_off_inline_headers(&lines)
 }
 
+/// Whether a text has any byte that a quotation mark or a fence starts with.
+pub(super) fn may_be_in(text: &[u8]) -> bool {
+    text.contains(&b'>') || FENCE_STARTS.iter().any(|start| text.contains(start))
+}
+
 fn unquoted(mut bytes: &[u8]) -> (usize, &[u8]) {
     let mut depth = 0;
     while let Some(rest) = bytes.trim_ascii_start().strip_prefix(b">") {
@@ -77,7 +83,7 @@ fn names_a_language(line: &str) -> bool {
 }
 
 fn first_fence(bytes: &[u8]) -> Option<(usize, usize)> {
-    (0..bytes.len()).filter(|&start| b"[<~`".contains(&bytes[start])).find_map(|start| {
+    (0..bytes.len()).filter(|&start| FENCE_STARTS.contains(&bytes[start])).find_map(|start| {
         let is_here =
             |fence: &&str| bytes[start..].get(..fence.len()).is_some_and(|s| s.eq_ignore_ascii_case(fence.as_bytes()));
         FENCES.into_iter().find(is_here).map(|fence| (start, start + fence.len()))

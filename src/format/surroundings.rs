@@ -12,6 +12,9 @@ use super::{
     syntax::{LineKind, Syntax},
 };
 
+/// How much of a text is looked at to see whether it is a clean file.
+const START_BYTES: usize = 8 << 10;
+
 /// The part of a text that is a pattern.
 pub(super) struct Passage {
     pub syntax: Syntax,
@@ -28,16 +31,44 @@ struct Candidate {
 }
 
 pub(super) fn find(text: &[u8]) -> Result<Passage, ReadError> {
+    if let Some(passage) = whole_of_a_clean_file(text) {
+        return Ok(passage);
+    }
     let mut lines = markup::lines_of(text);
     reclassify_doubtful_lines(&mut lines);
-    let Candidate { syntax, lines: chosen } = match with_an_opening(&lines)? {
+    let candidate = match with_an_opening(&lines)? {
         Some(candidate) => candidate,
         None => without_an_opening(&lines)?,
     };
-    let runs_to_the_end = chosen.end == lines.len();
-    let lines = &lines[chosen];
-    let text = lines.iter().flat_map(|line| [line.bytes, line.ending]).collect::<Vec<_>>().concat();
-    Ok(Passage { syntax, first_line: lines[0].number, text, runs_to_the_end })
+    Ok(Passage::of(candidate, &lines))
+}
+
+impl Passage {
+    fn of(Candidate { syntax, lines: chosen }: Candidate, lines: &[Line<'_>]) -> Self {
+        let runs_to_the_end = chosen.end == lines.len();
+        let lines = &lines[chosen];
+        let text = lines.iter().flat_map(|line| [line.bytes, line.ending]).collect::<Vec<_>>().concat();
+        Self { syntax, first_line: lines[0].number, text, runs_to_the_end }
+    }
+}
+
+/// A long file that starts with its pattern and has no markup is all pattern. Classifying each of
+/// its lines would take several times as long as reading it.
+fn whole_of_a_clean_file(text: &[u8]) -> Option<Passage> {
+    let (start, rest) = text.split_at(text.get(..START_BYTES)?.iter().rposition(|&byte| byte == b'\n')? + 1);
+    let lines = markup::lines_of(start);
+    let opening = lines.iter().position(|line| !is_preamble(line))?;
+    let LineKind::Opening(syntax) = lines[opening].kind else { return None };
+    // With nothing after it, the opening may be a header that a comment only mentions.
+    let has_cells = !lines[opening + 1..].iter().all(is_preamble);
+    let has_markup = lines.iter().any(|line| line.depth > 0 || line.kind == LineKind::Fence) || markup::may_be_in(rest);
+    if !has_cells || has_markup {
+        return None;
+    }
+    let first = opened_at(&lines, opening, syntax).lines.start;
+    let mut passage = Passage::of(Candidate { syntax, lines: first..lines.len() }, &lines);
+    passage.text.extend_from_slice(rest);
+    Some(passage)
 }
 
 /// A doubtful line is prose, unless it adjoins cells or other doubtful lines that do.

@@ -93,3 +93,12 @@ fn a_zip_gives_its_one_pattern() {
     assert!(refusal(&[("a.rle", GLIDER), ("b.mc", "")]).contains("\"a.rle\" and \"b.mc\""));
     assert!(refusal(&[("a.rle", "x = 1")]).starts_with("\"a.rle\" in the zip archive: line 1"));
 }
+
+#[test]
+fn a_long_file_reads_alike_with_and_without_markup_after_it() {
+    let clean = format!("#C Was x = 1, y = 1 o$!\nx = 4, y = 5000\n{}!", "o2bo$\n".repeat(5000));
+    let long_preamble = format!("#C Was x = 1, y = 1 o$!\n{}{clean}", "#C A remark.\n".repeat(1000));
+    for text in [format!("{clean}\n"), format!("{clean}[/code] See?"), long_preamble] {
+        assert_eq!(read(&text).unwrap().cells.measure().population, 10_000);
+    }
+}

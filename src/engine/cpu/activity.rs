@@ -44,6 +44,11 @@ impl Activity {
         Self { layout, awake: none.clone(), occupied: none, last: None }
     }
 
+    /// Whether no cell has been set or stepped yet.
+    pub fn is_new(&self) -> bool {
+        self.last.is_none() && self.occupied.is_clear() && self.awake.is_clear()
+    }
+
     pub fn occupied(&self) -> &FixedBitSet {
         &self.occupied
     }

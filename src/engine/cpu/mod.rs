@@ -297,6 +297,9 @@ impl Editable for CpuEngine {
     }
 
     fn clear(&mut self) -> Result<()> {
+        if self.activity.is_new() {
+            return Ok(());
+        }
         for old in [&mut self.current, &mut self.other] {
             if !old.wipe_if_small() {
                 *old = store(self.torus, self.layout)?;
