@@ -43,6 +43,19 @@ pub(super) fn recognises(line: &str) -> bool {
     layout_headed_by(line).is_some() || words(without_array_call(line)).all(is_number)
 }
 
+/// Whether a line may be a row with a spoilt field, such as `NaN,1,0`, which must not pass for prose.
+pub(super) fn resembles_a_row(line: &str) -> bool {
+    let is_number = |word: &&str| word.chars().all(char::is_numeric) || word.parse::<f64>().is_ok();
+    let (numbers, all) = (words(line).filter(is_number).count(), words(line).count());
+    2 * numbers > all || 2 * numbers == all && numbers > 0 && !line.contains(' ')
+}
+
+/// Whether a line starts with a spreadsheet's error, which looks like a comment.
+pub(super) fn starts_with_an_error(line: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    ERRORS.iter().any(|error| line.starts_with(error))
+}
+
 pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError> {
     let (mut comments, mut table) = (Comments::default(), Table::default());
     while lines.advance()? {
@@ -50,7 +63,7 @@ pub(super) fn read(mut lines: Lines<impl BufRead>) -> Result<Document, ReadError
         match line.trim() {
             // numpy writes a heading as a comment.
             text if let Some(layout) = layout_headed_by(text.trim_start_matches('#')) => table.layout = Some(layout),
-            text if text.starts_with(['#', '!']) => comments.read(text, lines.number)?,
+            text if text.starts_with(['#', '!']) && !starts_with_an_error(text) => comments.read(text, lines.number)?,
             _ => table.read_line(&line).map_err(|fault| fault.at(lines.number))?,
         }
     }

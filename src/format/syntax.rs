@@ -44,11 +44,13 @@ impl LineKind {
             Self::Opening(syntax)
         } else if line.starts_with('#') && line.chars().all(|c| "#.-_ ".contains(c)) {
             Self::Hashes
+        } else if numbers::starts_with_an_error(line) {
+            Self::Doubtful
         } else if line.starts_with(['#', '!']) {
             Self::Comment
         } else if let Some(syntax) = cells_in(line) {
             Self::Cells(syntax)
-        } else if resembles_cells(line) {
+        } else if resembles_cells(line) || numbers::resembles_a_row(line) {
             Self::Doubtful
         } else {
             Self::Prose

@@ -97,3 +97,12 @@ fn a_comment_gives_the_rule_only_if_it_says_so() {
     }
     assert_eq!(read("#R emark\nx = 1, y = 1, rule = Life\no!").unwrap().header.rule, Rule::LIFE);
 }
+
+#[test]
+fn a_row_with_a_spoilt_field_is_refused_and_never_left_out() {
+    for row in ["NaN,1,0", "n/a,1,0", "#DIV/0!,1,0", "about 1,1,0", "１,１,０", "inf;1;0", "nan 1 0"] {
+        for text in [format!("{row}\n1,0,1\n0,1,0\n"), format!("1,0,1\n0,1,0\n{row}\n")] {
+            assert!(crate::support::read(&text).is_err(), "{text}");
+        }
+    }
+}
