@@ -129,7 +129,7 @@ fn with_room_to_spare(
     go_on: &mut dyn FnMut(f64) -> bool,
 ) -> Result<Option<Identity>> {
     let (rule, mut document) = (simulation.rule(), simulation.foreground()?);
-    (document.cells, document.header.torus) = (simulation.universe().made_whole(document.cells), None);
+    document.cells = simulation.universe().made_whole(document.cells);
     let bounds = document.cells.measure().bounds.unwrap_or(Rect::centred(1, 1));
     if !torus.holds(bounds.grown(1)) {
         return Ok(None);
@@ -151,7 +151,9 @@ fn with_room_to_spare(
 }
 
 /// The setup for trying a small pattern apart from its own universe, with no GPU and little memory.
-pub(super) fn trial_setup(document: Document, universe: Universe) -> Result<Setup> {
+pub(super) fn trial_setup(mut document: Document, universe: Universe) -> Result<Setup> {
+    // The cells are laid out already, so they must not be cut from their torus again.
+    document.header.torus = None;
     let engine =
         EngineOptions { kind: Some(EngineKind::Cpu), max_memory: Some(TRIAL_BYTES) }.as_far_as_they_suit(universe);
     Setup::new(document, SetupOptions { universe: Some(universe), engine, ..SetupOptions::default() })

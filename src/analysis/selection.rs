@@ -52,7 +52,7 @@ impl Selection {
     }
 
     /// A small simulation for [`identify`](super::identify()), from the live cells of [that rectangle](Self::rect).
-    pub fn setup(self, mut document: Document) -> Result<Setup, Unidentifiable> {
+    pub fn setup(self, document: Document) -> Result<Setup, Unidentifiable> {
         if !document.cells.has_two_states() {
             return Err(SimulationError::from(EngineError::TooManyStates).into());
         }
@@ -66,8 +66,7 @@ impl Selection {
             cells = self.universe.made_whole(cells);
         }
         let universe = self.universe_for(&cells).ok_or(Unidentifiable::TooLarge)?;
-        (document.cells, document.header.torus) = (cells, None);
-        Ok(trial_setup(document, universe)?)
+        Ok(trial_setup(Document { cells, ..document }, universe)?)
     }
 
     /// The cells that differ from the space round them.

@@ -11,8 +11,7 @@ const MOST_INVERTED: u128 = 1 << 31;
 pub fn excerpt(cells: Cells, rule: Rule) -> Result<String, WriteError> {
     let (header, measurement) = (Header { rule, ..Header::default() }, cells.measure());
     let mut document = Document { header, ..cells.into() };
-    let lists_live_cells = document.cells.background() == State::DEAD && document.cells.has_two_states();
-    if header.golly_lists_dead_cells() && lists_live_cells {
+    if header.golly_lists_dead_cells() && document.cells.lists_live_cells() {
         document.frame = measurement.bounds;
         document.cells = match measurement.bounds {
             Some(extent) if extent.area() > MOST_INVERTED => {

@@ -23,9 +23,8 @@ impl Document {
     /// Whether it lists live cells, and a B0 rule has brought most of its universe to life.
     fn is_mostly_alive(&self) -> bool {
         let (whole, Measurement { population, bounds }) = (self.header.universe().rect(), self.cells.measure());
-        let lists_live_cells = self.cells.has_two_states() && self.cells.background() == State::DEAD;
         self.header.rule.fills_empty_space()
-            && lists_live_cells
+            && self.cells.lists_live_cells()
             && bounds.is_some_and(|bounds| whole.contains(bounds))
             && State::of_majority(population, whole.area()) == State::ALIVE
     }

@@ -50,6 +50,11 @@ impl Cells {
         self.bit_planes.is_empty()
     }
 
+    /// Whether the listed cells are simply the live ones, with all others dead.
+    pub(crate) fn lists_live_cells(&self) -> bool {
+        self.has_two_states() && self.background == State::DEAD
+    }
+
     /// The state of one cell.
     pub fn state_at(&self, point: Point) -> State {
         let is_set = |layer: &Layer| layer.to_tile(point.into()).get(point);

@@ -126,33 +126,29 @@ impl Queue {
         canvas: &Canvas,
         deadline: Instant,
     ) -> engine::Result<SliceOutcome<Option<Answer>>> {
-        let (query, reason) = match self.query.take() {
-            None => return Ok(SliceOutcome::Done(None)),
-            Some(Query::Cells(mut capture, rect, purpose)) => match capture.poll(source, deadline) {
-                Ok(SliceOutcome::Done(cells)) => {
-                    return Ok(SliceOutcome::Done(Some(Answer::Cells(cells, rect, purpose))));
+        // The query stays in place after a failure, so that a save outlives the loss of the device.
+        match &mut self.query {
+            None => Ok(SliceOutcome::Done(None)),
+            Some(Query::Cells(capture, ..)) => match capture.poll(source, deadline)? {
+                SliceOutcome::Yielded(reason) => Ok(SliceOutcome::Yielded(reason)),
+                SliceOutcome::Done(cells) => Ok(SliceOutcome::Done(self.answer_with(cells))),
+            },
+            Some(Query::Picture(pending, path)) => {
+                let mut image = pending.take().map_or_else(|| Image::draw(source, canvas.camera(), canvas.look), Ok)?;
+                if !image.is_ready()? {
+                    *pending = Some(image);
+                    return Ok(SliceOutcome::Yielded(YieldReason::DeviceBusy));
                 }
-                Ok(SliceOutcome::Yielded(reason)) => (Query::Cells(capture, rect, purpose), Ok(reason)),
-                Err(error) => (Query::Cells(capture, rect, purpose), Err(error)),
-            },
-            Some(Query::Picture(image, path)) => match poll_picture(image, source, canvas) {
-                Ok(Ok(image)) => return Ok(SliceOutcome::Done(Some(Answer::Picture(image, path)))),
-                Ok(Err(image)) => (Query::Picture(Some(image), path), Ok(YieldReason::DeviceBusy)),
-                Err(error) => (Query::Picture(None, path), Err(error)),
-            },
-        };
-        // The query is kept after a failure too, so that a save outlives the loss of the device.
-        self.query = Some(query);
-        reason.map(SliceOutcome::Yielded)
+                let answer = Answer::Picture(image.wait()?, path.clone());
+                self.query = None;
+                Ok(SliceOutcome::Done(Some(answer)))
+            }
+        }
     }
-}
 
-/// The view's picture, or else what to poll again.
-fn poll_picture(
-    pending: Option<Pending<Image>>,
-    source: &mut dyn CellSource,
-    canvas: &Canvas,
-) -> engine::Result<Result<Image, Pending<Image>>> {
-    let mut pending = pending.map_or_else(|| Image::draw(source, canvas.camera(), canvas.look), Ok)?;
-    Ok(if pending.is_ready()? { Ok(pending.wait()?) } else { Err(pending) })
+    /// Ends a query for cells.
+    fn answer_with(&mut self, cells: Option<Cells>) -> Option<Answer> {
+        let Some(Query::Cells(_, rect, purpose)) = self.query.take() else { return None };
+        Some(Answer::Cells(cells, rect, purpose))
+    }
 }
